@@ -1,0 +1,76 @@
+//! The 8-bit planes that every stage works on, whatever the caller's format.
+
+use super::Shape;
+use crate::workspace::Arena;
+
+/// Rows are handed to workers in bands of about this many pixels.
+const BAND_PIXELS: usize = 1 << 16;
+
+/// One byte for each pixel and channel, stored as `[row][channel][x]` with no padding. Rows run
+/// on through the slices of a volume.
+#[derive(Clone, Copy)]
+pub(crate) struct Planes<'a> {
+    pub bytes: &'a [u8],
+    pub shape: Shape,
+    pub channels: usize,
+}
+
+impl<'a> Planes<'a> {
+    #[inline(always)]
+    pub fn row(&self, row: usize, channel: usize) -> &'a [u8] {
+        &self.bytes[(row * self.channels + channel) * self.shape.width..][..self.shape.width]
+    }
+
+    #[inline(always)]
+    pub fn at(&self, x: usize, row: usize, channel: usize) -> u8 {
+        self.bytes[(row * self.channels + channel) * self.shape.width + x]
+    }
+}
+
+/// [`Planes`] that are being written.
+pub(crate) struct PlanesMut<'a> {
+    pub bytes: &'a mut [u8],
+    pub shape: Shape,
+    pub channels: usize,
+}
+
+impl<'a> PlanesMut<'a> {
+    pub fn carve(arena: &mut Arena<'a>, shape: Shape, channels: usize) -> Self {
+        Self { bytes: arena.take_each(shape.pixels(), channels), shape, channels }
+    }
+
+    pub fn view(&self) -> Planes<'_> {
+        Planes { bytes: self.bytes, shape: self.shape, channels: self.channels }
+    }
+
+    pub fn finish(self) -> Planes<'a> {
+        Planes { bytes: self.bytes, shape: self.shape, channels: self.channels }
+    }
+
+    /// Bands for a parallel loop. Each yields its rows' numbers and their bytes in all channels.
+    pub fn bands(
+        &mut self,
+    ) -> impl ExactSizeIterator<Item = impl Iterator<Item = (usize, &mut [u8])>> + Send {
+        let rows = BAND_PIXELS.div_ceil(self.shape.width);
+        let row_bytes = self.shape.width * self.channels;
+        let bands = self.bytes.chunks_mut(rows * row_bytes).enumerate();
+        bands.map(move |(band, bytes)| (band * rows..).zip(bytes.chunks_mut(row_bytes)))
+    }
+}
+
+/// An image as the stages see it, at full resolution or in cells.
+#[derive(Clone, Copy)]
+pub(crate) struct Raster<'a> {
+    /// Values whose Euclidean distance is the difference between two pixels; 0 where masked.
+    pub features: Planes<'a>,
+    /// For each axis, the chance from 0 to 255 that a boundary follows the pixel.
+    pub edges: Option<Planes<'a>>,
+    /// Dense: the valid share of each pixel from 0 to 255, and 0 only if none of it is valid.
+    pub mask: Option<&'a [u8]>,
+}
+
+impl Raster<'_> {
+    pub fn shape(&self) -> Shape {
+        self.features.shape
+    }
+}

@@ -1,0 +1,77 @@
+//! The size of an image or volume.
+
+use crate::error::{Result, Status};
+use crate::limits::{MAX_PIXELS, MAX_PIXELS_32_BIT, MAX_SIDE};
+
+/// The pixels along each axis. Dense arrays run along x first, then y, then z.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shape {
+    /// Along x.
+    pub width: usize,
+    /// Along y.
+    pub height: usize,
+    /// Along z; 1 for a 2-D image.
+    pub depth: usize,
+}
+
+impl Shape {
+    /// A 2-D image.
+    pub const fn image(width: usize, height: usize) -> Self {
+        Self { width, height, depth: 1 }
+    }
+
+    /// A volume.
+    pub const fn volume(width: usize, height: usize, depth: usize) -> Self {
+        Self { width, height, depth }
+    }
+
+    /// The number of pixels or voxels.
+    pub const fn pixels(self) -> usize {
+        self.width.saturating_mul(self.rows())
+    }
+
+    /// The number of rows in all slices together.
+    pub(crate) const fn rows(self) -> usize {
+        self.height.saturating_mul(self.depth)
+    }
+
+    /// Never true in a build without volumes, so that the linker drops their code.
+    pub(crate) const fn is_volume(self) -> bool {
+        cfg!(feature = "volumes") && self.depth > 1
+    }
+
+    /// 2 or 3.
+    pub(crate) const fn axes(self) -> usize {
+        2 + self.is_volume() as usize
+    }
+
+    pub(crate) const fn sides(self) -> [usize; 3] {
+        [self.width, self.height, self.depth]
+    }
+
+    pub(crate) const fn from_sides([width, height, depth]: [usize; 3]) -> Self {
+        Self { width, height, depth }
+    }
+
+    /// The distance between neighbours along each axis in a dense array.
+    pub(crate) const fn steps(self) -> [usize; 3] {
+        [1, self.width, self.width * self.height]
+    }
+
+    pub(crate) const fn index(self, [x, y, z]: [usize; 3]) -> usize {
+        (z * self.height + y) * self.width + x
+    }
+
+    pub(crate) const fn position(self, index: usize) -> [usize; 3] {
+        let row = index / self.width;
+        [index % self.width, row % self.height, row / self.height]
+    }
+
+    pub(crate) fn check(self) -> Result<()> {
+        Status::EmptyImage.unless(!self.sides().contains(&0))?;
+        let most = if usize::BITS > 32 { MAX_PIXELS } else { MAX_PIXELS_32_BIT };
+        let sides_fit = self.sides().iter().all(|&side| side <= MAX_SIDE);
+        Status::TooLarge.unless(sides_fit && self.pixels() <= most)?;
+        Status::NotBuilt.unless(self.depth == 1 || self.is_volume())
+    }
+}

@@ -1,0 +1,56 @@
+//! Chooses the vector instructions. Kernels are written once over `fearless_simd::Simd`, marked
+//! `#[inline(always)]`, and entered through `fearless_simd::dispatch!`.
+
+use fearless_simd::Level;
+
+/// The widest vector instructions that a call may use on x86. The labels are the same for each.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, bytemuck::Contiguous)]
+#[repr(i32)]
+pub enum Vectors {
+    /// The best that the processor has.
+    #[default]
+    Best = 0,
+    /// AVX2 at most.
+    Avx2 = 1,
+    /// SSE4.2 at most.
+    Sse4 = 2,
+    /// Only what the library was compiled to assume.
+    Baseline = 3,
+}
+
+impl Vectors {
+    /// Every limit, for tests that compare them.
+    pub const ALL: [Self; 4] = [Self::Best, Self::Avx2, Self::Sse4, Self::Baseline];
+
+    #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
+    pub(crate) fn level(self) -> Level {
+        Level::baseline()
+    }
+
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    pub(crate) fn level(self) -> Level {
+        use fearless_simd::x86::{Avx2, Avx512, Sse4_2};
+        cpufeatures::new!(sse4, "fxsr", "sse4.2", "cmpxchg16b", "popcnt");
+        cpufeatures::new!(avx2, "avx2", "bmi1", "bmi2", "f16c", "fma", "lzcnt", "movbe", "xsave");
+        #[rustfmt::skip]
+        cpufeatures::new!(
+            avx512, "adx", "aes", "avx512bitalg", "avx512bw", "avx512cd", "avx512dq", "avx512f",
+            "avx512ifma", "avx512vbmi", "avx512vbmi2", "avx512vl", "avx512vnni", "avx512vpopcntdq",
+            "gfni", "pclmulqdq", "rdrand", "rdseed", "sha", "vaes", "vpclmulqdq", "xsavec",
+            "xsaveopt", "xsaves"
+        );
+        // SAFETY: each token is made only after all the features it stands for were detected.
+        // `fearless_simd` has no detection of its own without `std`.
+        unsafe {
+            if self == Self::Baseline || !sse4::get() {
+                Level::baseline()
+            } else if self == Self::Sse4 || !avx2::get() {
+                Level::Sse4_2(Sse4_2::assume_supported())
+            } else if self == Self::Avx2 || !avx512::get() {
+                Level::Avx2(Avx2::assume_supported())
+            } else {
+                Level::Avx512(Avx512::assume_supported())
+            }
+        }
+    }
+}
