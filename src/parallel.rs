@@ -8,6 +8,9 @@ use core::fmt;
 use fearless_simd::Level;
 use spin::mutex::SpinMutex;
 
+/// Held only to hand out the next item, never during work.
+type Lock<T> = SpinMutex<T>;
+
 /// Runs `task(0)` to `task(count - 1)`, in any order and on any threads, and returns when all
 /// have finished.
 pub type ParallelFor<'a> = &'a (dyn Fn(usize, &(dyn Fn(usize) + Sync)) + Sync);
@@ -108,8 +111,8 @@ impl Runner<'_> {
             });
         };
 
-        let unclaimed = SpinMutex::new(&mut *scratch.bytes);
-        let queue = SpinMutex::new((items, Ok(())));
+        let unclaimed = Lock::new(&mut *scratch.bytes);
+        let queue = Lock::new((items, Ok(())));
         let next = |outcome: Result<()>| {
             let (items, status) = &mut *queue.lock();
             *status = status.and(outcome);
