@@ -1,0 +1,57 @@
+"""From sRGB to the library's feature planes, and from those to the network's input."""
+
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+INPUT_CHANNELS = 14
+CONTRASTS = slice(6, 14)
+
+
+def colour_planes(rgb: Array) -> Array:
+    """Lightness and companded chroma of 8-bit sRGB, as (3, height, width) bytes."""
+    lab = cv2.cvtColor(rgb.astype(np.float32) / 255, cv2.COLOR_RGB2Lab)
+    lightness, a, b = cv2.split(lab)
+    chroma = [128 + 4 * c / (1 + np.abs(c) / 45) for c in (a, b)]
+    return np.stack([2 * lightness, *chroma]).round().clip(0, 255).astype(np.uint8)
+
+
+def grey_planes(grey: Array) -> Array:
+    """A single plane with the neutral chroma that the library assumes for it."""
+    neutral = np.full_like(grey, 128)
+    return np.stack([grey, neutral, neutral])
+
+
+def contrast(first: Array, second: Array) -> Array:
+    """A concave function, from 0 to 255, of the colour distance between pixels."""
+    distance = np.abs(first - second).sum(axis=0, dtype=np.int16)
+    steep = np.minimum(6 * distance, 2 * distance + 32)
+    return np.asarray(np.minimum(steep, np.minimum(distance // 2 + 80, 255)))
+
+
+def quarters(plane: Array) -> list[Array]:
+    """The four pixels of each 2x2 cell, in reading order."""
+    return [plane[y::2, x::2] for y in (0, 1) for x in (0, 1)]
+
+
+def cells(planes: Array) -> Array:
+    """Describe each 2x2 cell, and a margin of one cell, as (rows, columns, 14) integers.
+
+    The channels are four lightnesses, the mean a and b, four contrasts to the right and four
+    downward. The picture's outermost pixels repeat beyond it.
+    """
+    _, height, width = planes.shape
+    margins = ((0, 0), (2, 3 + height % 2), (2, 3 + width % 2))
+    padded = np.pad(planes, margins, mode="edge").astype(np.int16) - 128
+    here = padded[:, :-1, :-1]
+    channels = [
+        *quarters(here[0]),
+        *(sum(quarters(chroma)) >> 2 for chroma in here[1:]),
+        *quarters(contrast(here, padded[:, :-1, 1:])),
+        *quarters(contrast(here, padded[:, 1:, :-1])),
+    ]
+    return np.stack(channels, axis=-1)
