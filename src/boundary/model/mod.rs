@@ -1,24 +1,63 @@
-//! The learned boundary model.
+//! The learned boundary model: a small U-shaped network in integer arithmetic.
+//!
+//! Each worker takes a band of the image and walks it in strips. Within a strip, rows stream
+//! through the network, and each stage keeps only the rows that are still to be read. A strip
+//! recomputes all the surroundings that it depends on, so the layout never shows in the output.
+//!
+//! `tools/train/integer.py` is the reference, and describes the weights file.
 
-use crate::error::{Result, Status};
+mod cells;
+mod kernels;
+mod network;
+mod stream;
+#[cfg(test)]
+mod tests;
+
+use crate::error::Result;
 use crate::image::{Planes, PlanesMut, Shape};
 use crate::parallel::Runner;
 use crate::workspace::{Arena, PerWorker};
+use stream::{STRIP_WIDTH, Stream};
+
+/// Thinner bands would spend most of their time on their surroundings.
+const MIN_BAND_ROWS: usize = 64;
+/// Larger bands would be slow to notice a cancellation.
+const MAX_BAND_PIXELS: usize = 1 << 21;
 
 pub(crate) struct Scratch<'a>(PerWorker<'a>);
 
 impl<'a> Scratch<'a> {
-    pub fn carve(arena: &mut Arena<'a>, _shape: Shape, workers: usize) -> Self {
-        Self(arena.take_per_worker(workers, 0))
+    pub fn carve(arena: &mut Arena<'a>, shape: Shape, workers: usize) -> Self {
+        let workers = workers.min(shape.height.div_ceil(MIN_BAND_ROWS));
+        let size = Arena::measure(|arena| Stream::carve(arena, shape));
+        Self(arena.take_per_worker(workers, size))
     }
 }
 
 /// Fills the two channels of `edges` from 2-D `features` of one or three channels.
+///
+/// Each byte is 255 times the square root of the chance that a boundary separates the pixel from
+/// its right neighbour, or in the second channel from its lower one. It is 0 without a neighbour.
 pub(crate) fn predict(
-    _features: &Planes<'_>,
-    _edges: &mut PlanesMut<'_>,
-    _scratch: Scratch<'_>,
-    _runner: &Runner<'_>,
+    features: &Planes<'_>,
+    edges: &mut PlanesMut<'_>,
+    Scratch(mut scratch): Scratch<'_>,
+    runner: &Runner<'_>,
 ) -> Result<()> {
-    Err(Status::ModelNotBuilt.into())
+    let (shape, level) = (features.shape, runner.level);
+    let rows = band_rows(shape, scratch.workers);
+    let bands = edges.bytes.chunks_mut(rows * 2 * shape.width).enumerate();
+    runner.for_each(bands, &mut scratch, |(index, band), scratch| {
+        let mut stream = Stream::carve(&mut Arena::new(scratch), shape);
+        for left in (0..shape.width).step_by(STRIP_WIDTH) {
+            stream.predict_strip(level, features, [left, index * rows], band);
+        }
+        Ok(())
+    })
+}
+
+/// An even height that gives each worker the same number of bands.
+fn band_rows(shape: Shape, workers: usize) -> usize {
+    let bands = shape.pixels().div_ceil(MAX_BAND_PIXELS).next_multiple_of(workers);
+    shape.height.div_ceil(bands).max(MIN_BAND_ROWS).next_multiple_of(2)
 }

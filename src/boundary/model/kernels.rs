@@ -1,0 +1,105 @@
+//! The arithmetic on one row of one block of channels.
+
+use super::network::{BLOCK, Block, Filter};
+use fearless_simd::{i16x16, i16x32, i32x16, prelude::*};
+
+/// The most outputs that a convolution computes at once. It rounds its work up to whole groups.
+pub(super) const MAX_GROUP: usize = 12;
+
+/// The three rows that a convolution reads, from the column left of its first output.
+pub(super) struct Window<'a> {
+    pub rows: [&'a [Block]; 3],
+    /// The distance between blocks of channels within a row.
+    pub pitch: usize,
+    pub stride: usize,
+}
+
+/// Fills `count` of `output`, and may spoil the rest of the last group. No value is below `floor`.
+#[inline(always)]
+pub(super) fn convolve<S: Simd>(
+    simd: S,
+    window: &Window<'_>,
+    filter: &Filter,
+    floor: i16,
+    output: &mut [Block],
+    count: usize,
+) {
+    // A group's sums should just fit in the registers.
+    let run = match (S::i32s::LEN, window.stride) {
+        (16.., 1) => convolve_groups::<S, MAX_GROUP, 1>,
+        (16.., _) => convolve_groups::<S, MAX_GROUP, 2>,
+        (8.., 1) => convolve_groups::<S, 4, 1>,
+        (8.., _) => convolve_groups::<S, 4, 2>,
+        (_, 1) => convolve_groups::<S, 2, 1>,
+        (_, _) => convolve_groups::<S, 2, 2>,
+    };
+    run(simd, window, filter, floor, output, count);
+}
+
+fn convolve_groups<S: Simd, const GROUP: usize, const STRIDE: usize>(
+    simd: S,
+    window: &Window<'_>,
+    filter: &Filter,
+    floor: i16,
+    output: &mut [Block],
+    count: usize,
+) {
+    simd.vectorize(
+        #[inline(always)]
+        || {
+            let groups = output[..count.next_multiple_of(GROUP)].as_chunks_mut::<GROUP>().0;
+            for (index, group) in groups.iter_mut().enumerate() {
+                let sums = sum_group::<S, GROUP, STRIDE>(simd, window, filter, index * GROUP);
+                for (two, sums) in group.chunks_exact_mut(2).zip(sums.chunks_exact(2)) {
+                    let (first, second) = (sums[0] >> filter.shift, sums[1] >> filter.shift);
+                    let values = simd.saturating_narrow_i32x16(first, second);
+                    values.max(floor).store_slice(two.as_flattened_mut());
+                }
+            }
+        },
+    );
+}
+
+/// The sums of a group of adjacent outputs. The trainer refuses weights that could overflow them.
+#[inline(always)]
+fn sum_group<S: Simd, const GROUP: usize, const STRIDE: usize>(
+    simd: S,
+    window: &Window<'_>,
+    filter: &Filter,
+    first: usize,
+) -> [i32x16<S>; GROUP] {
+    let mut sums = [i32x16::from_slice(simd, &filter.biases); GROUP];
+    let blocks = filter.weights.len() / 3;
+    for (index, row) in window.rows.iter().enumerate() {
+        for (block, weights) in filter.weights[index * blocks..][..blocks].iter().enumerate() {
+            let inputs = &row[block * window.pitch + first * STRIDE..][..(GROUP - 1) * STRIDE + 3];
+            let pairs: &[[i16; 2]] = inputs.as_flattened().as_chunks().0;
+            for (tap, weights) in weights.iter().enumerate() {
+                let weights = i16x32::from_fn(simd, |lane| weights[lane].into());
+                for (position, sum) in sums.iter_mut().enumerate() {
+                    let pair: i32 = bytemuck::cast(pairs[position * STRIDE * BLOCK / 2 + tap]);
+                    *sum += weights
+                        .pairwise_dot_product(i32x16::splat(simd, pair).bitcast::<i16x32<S>>());
+                }
+            }
+        }
+    }
+    sums
+}
+
+/// Adds `coarse`, enlarged twice, to `skip` and rectifies. With a `phase` of 1, the output starts
+/// in the middle of the first coarse position.
+#[inline(always)]
+pub(super) fn merge<S: Simd>(
+    simd: S,
+    coarse: &[Block],
+    phase: usize,
+    skip: &[Block],
+    output: &mut [Block],
+) {
+    for (x, (output, skip)) in output.iter_mut().zip(skip).enumerate() {
+        let coarse = i16x16::from_slice(simd, &coarse[(x + phase) / 2]);
+        let sum = simd.saturating_add_i16x16(coarse, i16x16::from_slice(simd, skip));
+        sum.max(0).store_slice(output);
+    }
+}
