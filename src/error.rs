@@ -142,6 +142,13 @@ impl Status {
         }
     }
 
+    /// Whether an error with this status comes with an amount.
+    pub const fn has_amount(self) -> bool {
+        use Status::*;
+        matches!(self, WorkspaceTooSmall | OutputTooSmall | TooManyPieces | Label)
+            || matches!(self, SeedRepeated | SeedOutside | SeedMasked)
+    }
+
     /// An error that carries the amount this status documents.
     pub(crate) const fn with_amount(self, amount: u64) -> Error {
         Error { status: self, amount: Some(amount) }

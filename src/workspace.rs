@@ -12,6 +12,7 @@
 
 use crate::error::{Result, Status};
 use bytemuck::Pod;
+use core::sync::atomic::AtomicI32;
 
 /// Every array starts on a cache line, which is also the widest vector.
 pub(crate) const ALIGNMENT: usize = 64;
@@ -89,4 +90,12 @@ impl PerWorker<'_> {
     pub fn none() -> Self {
         Self { bytes: &mut [], workers: usize::MAX }
     }
+}
+
+/// Lets several tasks write to one array where their parts interleave.
+pub(crate) fn shareable(values: &mut [i32]) -> &[AtomicI32] {
+    const { assert!(align_of::<AtomicI32>() == align_of::<i32>()) };
+    // SAFETY: the two types have the same size, alignment and bits, and the exclusive borrow
+    // lasts as long as the result. The safe `AtomicI32::from_mut_slice` is not stable yet.
+    unsafe { &*(core::ptr::from_mut(values) as *const [AtomicI32]) }
 }

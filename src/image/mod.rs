@@ -1,7 +1,21 @@
 //! Turns the caller's strided views into feature planes. No other code knows pixel formats.
 
+mod cells;
+mod convert;
+mod depth;
+mod description;
+mod lab;
+mod line;
 mod planes;
+mod scale;
 mod shape;
+mod view;
 
+pub(crate) use cells::Cells;
+pub(crate) use convert::{Converter, read_mask};
+pub use description::{Format, Image};
+pub(crate) use lab::LabCode;
+pub(crate) use line::{Affine, BLOCK, Line};
 pub(crate) use planes::{Planes, PlanesMut, Raster};
 pub use shape::Shape;
+pub use view::{Element, Sample, Strides, View};

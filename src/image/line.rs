@@ -1,0 +1,158 @@
+//! Reads one channel of one row as floats, whatever its type and stride.
+
+use super::view::read;
+use super::{Element, Sample, View};
+use crate::simd::WIDEST;
+use fearless_simd::prelude::*;
+
+/// Rows are converted in blocks of this many pixels.
+pub(crate) const BLOCK: usize = 256;
+
+/// Maps a sample to `(sample - low) * gain`.
+#[derive(Clone, Copy, Debug, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+pub(crate) struct Affine {
+    pub low: f64,
+    pub gain: f64,
+}
+
+impl Affine {
+    pub(crate) const IDENTITY: Self = Self { low: 0.0, gain: 1.0 };
+
+    /// Maps `low..=high` to `0..=span`, without overflow for any finite ends.
+    pub fn stretching([low, high]: [f64; 2], span: f64) -> Self {
+        let gain = 0.5 * span / (0.5 * high - 0.5 * low);
+        Self { low, gain: if gain < f64::MAX { gain } else { f64::MAX } }
+    }
+
+    /// Finite for finite samples, and NaN for the rest.
+    #[inline(always)]
+    pub fn of_float(self, sample: f64) -> f32 {
+        let mapped = (0.5 * sample - 0.5 * self.low) * self.gain;
+        let raised = if mapped > -1e30 { mapped } else { -1e30 };
+        (2.0 * (if raised < 1e30 { raised } else { 1e30 }) + sample * 0.0) as f32
+    }
+
+    /// The map for 8- and 16-bit samples, which floats hold exactly.
+    #[inline(always)]
+    fn for_integers(self) -> (f32, f32) {
+        ((self.low as f32).clamp(-1e18, 1e18), (self.gain as f32).clamp(0.0, 1e18))
+    }
+}
+
+/// One channel of one row of a checked view.
+#[derive(Clone, Copy)]
+pub(crate) struct Line<'a> {
+    /// The row's extent, so that no vector load strays into the gaps between rows.
+    bytes: &'a [u8],
+    first: usize,
+    stride: isize,
+    sample: Sample,
+    /// 1 if each sample covers two pixels, and otherwise 0.
+    halving: usize,
+}
+
+impl<'a> Line<'a> {
+    /// The row at `[y, z]` with a sample for each of `width` pixels.
+    #[inline(always)]
+    pub fn new(view: &View<'a>, width: usize, [y, z]: [usize; 2], channel: usize) -> Self {
+        let (first, last) =
+            (view.offset([0, y, z], channel), view.offset([width - 1, y, z], channel));
+        let start = first.min(last);
+        let bytes = &view.bytes[start..first.max(last) + view.sample.size()];
+        let stride = if width > 1 { view.strides.x } else { 0 };
+        Self { bytes, first: first - start, stride, sample: view.sample, halving: 0 }
+    }
+
+    /// The same samples, each covering two pixels.
+    #[inline(always)]
+    pub fn doubled(self) -> Self {
+        Self { halving: 1, ..self }
+    }
+
+    /// Fills `values` from the pixels at `x`, which is even, and after. Only samples that are
+    /// NaN or infinite give NaN.
+    #[inline(always)]
+    pub fn read<S: Simd>(&self, simd: S, x: usize, map: Affine, values: &mut [f32]) {
+        let (low, gain) = map.for_integers();
+        let whole = move |sample: f32| (sample - low) * gain;
+        let done = self.read_vectors(simd, x, (low, gain), values);
+        let (x, rest) = (x + done, &mut values[done..]);
+        match self.sample {
+            Sample::U8 => self.read_each(x, rest, |sample: u8| whole(sample.into())),
+            Sample::U16 => self.read_each(x, rest, |sample: u16| whole(sample.into())),
+            _ if !cfg!(feature = "formats") => {}
+            Sample::I16 => self.read_each(x, rest, |sample: i16| whole(sample.into())),
+            Sample::F32 => self.read_each(x, rest, |sample: f32| map.of_float(sample.into())),
+            Sample::F64 => self.read_each(x, rest, |sample: f64| map.of_float(sample)),
+        }
+    }
+
+    #[inline(always)]
+    fn read_each<T: Element>(&self, x: usize, values: &mut [f32], map: impl Fn(T) -> f32) {
+        // Gathering first lets the conversion run in vectors.
+        for (block, values) in values.chunks_mut(GATHERED).enumerate() {
+            let mut samples = [T::zeroed(); GATHERED];
+            for (index, sample) in samples[..values.len()].iter_mut().enumerate() {
+                *sample = read(self.bytes, self.offset(x + block * GATHERED + index));
+            }
+            for (value, sample) in values.iter_mut().zip(samples) {
+                *value = map(sample);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn offset(&self, x: usize) -> usize {
+        self.first.wrapping_add_signed((x >> self.halving) as isize * self.stride)
+    }
+
+    /// Reads integers that lie close enough to be shuffled out of one load, and says how many.
+    #[inline(always)]
+    fn read_vectors<S: Simd>(
+        &self,
+        simd: S,
+        x: usize,
+        (low, gain): (f32, f32),
+        values: &mut [f32],
+    ) -> usize {
+        let (lanes, size) = (S::f32s::LEN, self.sample.size());
+        let close = size <= 2 && self.stride.unsigned_abs() <= 4;
+        let Some(last_load) = self.bytes.len().checked_sub(S::u8s::LEN) else { return 0 };
+        if !close
+            || values.len() < lanes
+            || cfg!(target_endian = "big")
+            || simd.level().is_fallback()
+        {
+            return 0;
+        }
+        // Each lane picks its sample's two bytes, or its one byte twice, into its upper half.
+        let reach = ((lanes - 1) >> self.halving) as i32 * self.stride as i32;
+        let index = S::i32s::from_slice(simd, &LANE_NUMBERS[..lanes]) >> self.halving as u32;
+        let picks =
+            (index * self.stride as i32 - reach.min(0)) * 0x0101_0101 + ((size as i32 - 1) << 24);
+        let unused_bits = 32 - 8 * size as u32;
+        let value_bits =
+            if self.sample == Sample::I16 { -1 } else { (u32::MAX >> unused_bits) as i32 };
+
+        // The last vector overlaps the one before, and starts on an even pixel.
+        let last_start = (values.len() - lanes) & !self.halving;
+        let mut start = 0;
+        loop {
+            let lowest = self.offset(x + start).wrapping_add_signed(reach.min(0) as isize);
+            let load = lowest.min(last_load);
+            let bytes = S::u8s::from_slice(simd, &self.bytes[load..load + S::u8s::LEN]);
+            let picked = bytes.swizzle_dyn(picks.to_bytes() + (lowest - load) as u8);
+            let samples = (S::i32s::from_bytes(picked) >> unused_bits) & value_bits;
+            ((samples.to_float::<S::f32s>() - low) * gain)
+                .store_slice(&mut values[start..start + lanes]);
+            if start == last_start {
+                return start + lanes;
+            }
+            start = (start + lanes).min(last_start);
+        }
+    }
+}
+
+const GATHERED: usize = 64;
+const LANE_NUMBERS: [i32; WIDEST / 4] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
