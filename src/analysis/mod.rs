@@ -1,0 +1,1 @@
+//! Calls on any label map: statistics, adjacency, outlines and repair.

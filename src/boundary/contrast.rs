@@ -1,0 +1,58 @@
+//! Boundary probabilities from the difference between neighbouring pixels.
+
+use crate::error::Result;
+use crate::image::{BLOCK, Planes, PlanesMut};
+use crate::parallel::Runner;
+use crate::simd::round_to_byte;
+use crate::workspace::PerWorker;
+use fearless_simd::dispatch;
+
+/// The distance, in feature levels, at which a boundary is as likely as not.
+const EVEN_ODDS: f32 = 30.0;
+
+pub(super) fn measure(
+    features: &Planes<'_>,
+    edges: &mut PlanesMut<'_>,
+    runner: &Runner<'_>,
+) -> Result<()> {
+    let (shape, even) =
+        (features.shape, EVEN_ODDS * EVEN_ODDS * (features.channels.max(4) as f32 / 4.0));
+    runner.for_each(edges.bands(), &mut PerWorker::none(), |band, _| {
+        for (row, edges) in band {
+            for (axis, chances) in edges.chunks_mut(shape.width).enumerate() {
+                chances.fill(0);
+                let (pairs, shift, next_row) = match axis {
+                    0 => (shape.width - 1, 1, row),
+                    1 if (row + 1) % shape.height != 0 => (shape.width, 0, row + 1),
+                    2 if row + shape.height < shape.rows() => (shape.width, 0, row + shape.height),
+                    _ => continue,
+                };
+                dispatch!(runner.level, _simd => fill_row(features, [(row, 0), (next_row, shift)], even, &mut chances[..pairs]));
+            }
+        }
+        Ok(())
+    })
+}
+
+/// Compares two rows, each from a first pixel on.
+#[inline(always)]
+fn fill_row(
+    features: &Planes<'_>,
+    [near, far]: [(usize, usize); 2],
+    even: f32,
+    chances: &mut [u8],
+) {
+    for (block, chances) in chances.chunks_mut(BLOCK).enumerate() {
+        let mut squares = [0_i32; BLOCK];
+        for channel in 0..features.channels {
+            let [near, far] =
+                [near, far].map(|(row, x)| &features.row(row, channel)[x + block * BLOCK..]);
+            for (sum, (&a, &b)) in squares.iter_mut().zip(near.iter().zip(far)) {
+                *sum += (i32::from(a) - i32::from(b)).pow(2);
+            }
+        }
+        for (chance, &sum) in chances.iter_mut().zip(&squares) {
+            *chance = round_to_byte(255.0 * sum as f32 / (sum as f32 + even));
+        }
+    }
+}

@@ -1,0 +1,256 @@
+//! Images in C.
+
+use super::buffers::{Buffers, Versioned, enumerator};
+use super::status::status_of;
+use crate::{Format, Image, Result, Sample, Shape, Status, Strides, View};
+use core::ffi::c_void;
+use core::ptr;
+
+/// Samples in the caller's memory, of any alignment. Strides are in bytes, and may be negative
+/// or zero.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct spx_view {
+    /// The first channel of the first pixel.
+    pub data: *const c_void,
+    /// An `spx_sample`.
+    pub sample: i32,
+    /// To the next pixel in a row.
+    pub x_stride: isize,
+    /// To the next row.
+    pub y_stride: isize,
+    /// To the next slice.
+    pub z_stride: isize,
+    /// To the next channel.
+    pub channel_stride: isize,
+}
+
+/// An image or volume. It is never written to or copied whole. Set it up with an init function,
+/// and then change what differs.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct spx_image {
+    /// The size of this struct, as the caller compiled it.
+    pub size: usize,
+    /// The pixels along x.
+    pub width: usize,
+    /// The pixels along y.
+    pub height: usize,
+    /// The slices; 1 for a 2-D image.
+    pub depth: usize,
+    /// The channels in `samples`. Only `SPX_FORMAT_PLAIN` leaves a choice.
+    pub channels: usize,
+    /// An `spx_format`.
+    pub format: i32,
+    /// The pixels; for NV12, NV21 and I420, their luma.
+    pub samples: spx_view,
+    /// The interleaved plane of NV12 and NV21, or the U and V planes of I420.
+    pub chroma: [spx_view; 2],
+    /// 8-bit samples, 0 where a pixel is left out. No mask if `data` is null.
+    pub mask: spx_view,
+    /// A distance for each pixel, in any unit. Zero, negative, NaN and infinite readings are
+    /// missing, and leave the other channels to decide. No depth map if `data` is null.
+    pub depth_map: spx_view,
+    /// How much the depth map counts, from 0 to 1, the default.
+    pub depth_weight: f32,
+    /// The size of a pixel along x, y and z, in any unit.
+    pub spacing: [f32; 3],
+    /// Null, or a weight for each plain channel. Only their ratios matter.
+    pub weights: *const f32,
+    /// The lowest and highest value of plain or RGB samples. Both 0 takes them from the data.
+    pub range: [f64; 2],
+}
+
+/// A view of interleaved channels with no padding, such as a mask with one channel.
+#[unsafe(no_mangle)]
+pub extern "C" fn spx_packed_view(
+    data: *const c_void,
+    sample: i32,
+    width: usize,
+    height: usize,
+    channels: usize,
+) -> spx_view {
+    // An unknown type is kept, and refused where the view is used.
+    let known = enumerator(sample, Status::Sample).unwrap_or(Sample::U8);
+    spx_view {
+        sample,
+        ..spx_view::new(data, known, Strides::packed(known, Shape::image(width, height), channels))
+    }
+}
+
+/// Describes a 2-D image of 8-bit samples (16-bit for RGB565) in an `spx_format`, whose rows start
+/// `row_stride` bytes apart. Chroma planes are taken to follow the last row of luma. `size` is
+/// `sizeof(spx_image)`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn spx_image_init(
+    image: *mut spx_image,
+    size: usize,
+    data: *const c_void,
+    width: usize,
+    height: usize,
+    row_stride: isize,
+    format: i32,
+) -> Status {
+    status_of(|| {
+        let (format, shape): (Format, _) =
+            (enumerator(format, Status::Format)?, Shape::image(width, height));
+        let sample = if format == Format::Rgb565 { Sample::U16 } else { Sample::U8 };
+        let strides =
+            Strides { y: row_stride, ..Strides::packed(sample, shape, format.channels()) };
+        let described =
+            Image::from_view(View { sample, strides, ..View::default() }, shape, format);
+        unsafe { spx_image::new(data, &described).store(image, size) }
+    })
+}
+
+/// Describes a packed, interleaved image or volume of any `spx_sample` and `spx_format`. `size`
+/// is `sizeof(spx_image)`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn spx_image_init_array(
+    image: *mut spx_image,
+    size: usize,
+    data: *const c_void,
+    sample: i32,
+    width: usize,
+    height: usize,
+    depth: usize,
+    channels: usize,
+    format: i32,
+) -> Status {
+    status_of(|| {
+        let (sample, shape) =
+            (enumerator(sample, Status::Sample)?, Shape::volume(width, height, depth));
+        let view =
+            View { sample, strides: Strides::packed(sample, shape, channels), ..View::default() };
+        let described = Image {
+            channels,
+            ..Image::from_view(view, shape, enumerator(format, Status::Format)?)
+        };
+        unsafe { spx_image::new(data, &described).store(image, size) }
+    })
+}
+
+impl spx_view {
+    pub(super) const NONE: Self =
+        Self::new(ptr::null(), Sample::U8, Strides { x: 0, y: 0, z: 0, channel: 0 });
+
+    const fn new(
+        data: *const c_void,
+        sample: Sample,
+        Strides { x, y, z, channel }: Strides,
+    ) -> Self {
+        Self {
+            data,
+            sample: sample as i32,
+            x_stride: x,
+            y_stride: y,
+            z_stride: z,
+            channel_stride: channel,
+        }
+    }
+
+    /// The view of an array with a checked shape.
+    pub(super) unsafe fn read<'a>(
+        &self,
+        shape: Shape,
+        channels: usize,
+        buffers: &mut Buffers,
+    ) -> Result<View<'a>> {
+        let sample = enumerator(self.sample, Status::Sample)?;
+        let strides = Strides {
+            x: self.x_stride,
+            y: self.y_stride,
+            z: self.z_stride,
+            channel: self.channel_stride,
+        };
+        let (origin, length) = strides.extent(sample, shape, channels)?;
+        Status::Strides.unless(self.data.is_null() || origin < self.data.addr())?;
+        let start = if self.data.is_null() {
+            ptr::null()
+        } else {
+            self.data.cast::<u8>().wrapping_sub(origin)
+        };
+        Ok(View { bytes: unsafe { buffers.data(start, length) }?, origin, sample, strides })
+    }
+
+    /// As [`Self::read`], for a view of one channel that null leaves out.
+    pub(super) unsafe fn read_optional<'a>(
+        &self,
+        shape: Shape,
+        buffers: &mut Buffers,
+    ) -> Result<Option<View<'a>>> {
+        (!self.data.is_null()).then(|| unsafe { self.read(shape, 1, buffers) }).transpose()
+    }
+}
+
+unsafe impl Versioned for spx_image {
+    const LEAST_SIZE: usize = core::mem::offset_of!(Self, chroma);
+
+    fn defaults() -> Self {
+        Self::new(
+            ptr::null(),
+            &Image::from_view(View::default(), Shape::image(0, 0), Format::Plain),
+        )
+    }
+}
+
+impl spx_image {
+    /// Describes an image whose views have their origins relative to `data`.
+    fn new(data: *const c_void, image: &Image<'_>) -> Self {
+        let view = |view: View<'_>| {
+            let data = if data.is_null() { data } else { data.wrapping_byte_add(view.origin) };
+            spx_view::new(data, view.sample, view.strides)
+        };
+        let (chroma_views, _) = image.format.chroma_views();
+        Self {
+            size: size_of::<Self>(),
+            width: image.shape.width,
+            height: image.shape.height,
+            depth: image.shape.depth,
+            channels: image.channels,
+            format: image.format as i32,
+            samples: view(image.samples),
+            chroma: [0, 1].map(|index| {
+                if index < chroma_views { view(image.chroma[index]) } else { spx_view::NONE }
+            }),
+            mask: spx_view::NONE,
+            depth_map: spx_view::NONE,
+            depth_weight: image.depth_weight,
+            spacing: image.spacing,
+            weights: ptr::null(),
+            range: [0.0; 2],
+        }
+    }
+
+    pub(super) unsafe fn read<'a>(image: *const Self, buffers: &mut Buffers) -> Result<Image<'a>> {
+        let given = unsafe { Self::load(image) }?;
+        let shape = Shape::volume(given.width, given.height, given.depth);
+        let format: Format = enumerator(given.format, Status::Format)?;
+        shape.check()?;
+        Status::TooLarge.unless(given.channels <= crate::limits::MAX_CHANNELS)?;
+        let mut image = Image::from_view(
+            unsafe { given.samples.read(shape, given.channels, buffers) }?,
+            shape,
+            format,
+        );
+        let (chroma_views, pair) = format.chroma_views();
+        for index in 0..chroma_views {
+            image.chroma[index] =
+                unsafe { given.chroma[index].read(image.chroma_shape(), pair, buffers) }?;
+        }
+        let weights = (!given.weights.is_null())
+            .then(|| unsafe { buffers.input(given.weights, given.channels) });
+        // Comparing bits keeps double arithmetic out of firmware.
+        let stated = given.range.iter().any(|end| end.to_bits() != 0);
+        Ok(Image {
+            channels: given.channels,
+            mask: unsafe { given.mask.read_optional(shape, buffers) }?,
+            depth_map: unsafe { given.depth_map.read_optional(shape, buffers) }?,
+            depth_weight: given.depth_weight,
+            weights: weights.transpose()?,
+            range: stated.then_some(given.range),
+            spacing: given.spacing,
+            ..image
+        })
+    }
+}

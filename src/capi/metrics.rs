@@ -1,0 +1,1 @@
+//! The C calls of the `metrics` module.

@@ -1,0 +1,23 @@
+//! The C ABI: pointers and integers in, the Rust API out, and no logic of its own.
+//!
+//! The comments here become `include/superpix.h`, the reference manual, whose preamble states
+//! the contract that makes these functions safe to call.
+
+#![allow(non_camel_case_types, clippy::missing_safety_doc, clippy::undocumented_unsafe_blocks)]
+
+mod analysis;
+mod buffers;
+mod cuts;
+mod ergc;
+mod graph;
+mod hierarchy;
+mod image;
+mod metrics;
+mod options;
+#[cfg(all(feature = "panic-handler", not(any(feature = "std", test))))]
+mod panic;
+mod segment;
+mod status;
+
+pub use self::{analysis::*, cuts::*, ergc::*, graph::*, hierarchy::*, metrics::*};
+pub use self::{image::*, options::*, segment::*, status::*};

@@ -1,0 +1,186 @@
+//! The settings of a segmentation in C.
+
+use super::buffers::{Buffers, Versioned, enumerator};
+use super::status::status_of;
+use super::{spx_cuts_options, spx_ergc_options, spx_view};
+use crate::{Boundaries, Execution, Options, ParallelFor, Progress, Result, Shape, Status};
+use core::ffi::c_void;
+use core::ptr;
+
+/// One task of a parallel loop.
+pub type spx_task = unsafe extern "C" fn(context: *mut c_void, index: usize);
+
+/// Calls `task(context, index)` for each index below `count`, in any order and on any threads,
+/// and returns when all have finished.
+pub type spx_parallel_for = Option<
+    unsafe extern "C" fn(user: *mut c_void, count: usize, task: spx_task, context: *mut c_void),
+>;
+
+/// Is told the share of the work done, from 0 to 1, and returns 0 to go on or anything else to
+/// cancel. It may be called from any worker, but never from two at once, and should be quick.
+pub type spx_progress = Option<unsafe extern "C" fn(user: *mut c_void, done: f32) -> i32>;
+
+/// Where boundary probabilities come from, for every method but `SPX_METHOD_FAST`.
+#[derive(Clone, Copy, bytemuck::Contiguous)]
+#[repr(i32)]
+pub enum spx_boundaries {
+    /// For `accurate` and `cuts`, the model where it covers the input, and otherwise local
+    /// contrast. `ergc` uses none.
+    Default = 0,
+    /// The learned model, which covers 2-D colour and grey images without a depth map.
+    Model = 1,
+    /// The difference between neighbouring pixels.
+    Contrast = 2,
+    /// `edge_map` holds the chance that each pixel is on a boundary: from 0 to 1 as floats, or
+    /// over the whole range of `uint8_t` or `uint16_t`.
+    PixelMap = 3,
+    /// Likewise, with a channel for each axis: the chance of a boundary between a pixel and the
+    /// next one along x, along y and, in a volume, along z.
+    PairMap = 4,
+}
+
+/// The settings of a segmentation. Set it up with `spx_options_init`.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct spx_options {
+    /// The size of this struct, as the caller compiled it.
+    pub size: usize,
+    /// The number of regions. With fewer valid pixels, each becomes one.
+    pub count: usize,
+    /// An `spx_method`.
+    pub method: i32,
+    /// From 0, which hugs contours, to 1, which gives near squares. The default is 0.25.
+    pub compactness: f32,
+    /// Islands of the mask with fewer pixels than this count as masked.
+    pub min_island_area: usize,
+    /// An `spx_boundaries`.
+    pub boundaries: i32,
+    /// An `spx_vectors`.
+    pub vectors: i32,
+    /// The map of `SPX_BOUNDARIES_PIXEL_MAP` or `SPX_BOUNDARIES_PAIR_MAP`.
+    pub edge_map: spx_view,
+    /// Null, or the settings that only `SPX_METHOD_ERGC` takes.
+    pub ergc: *const spx_ergc_options,
+    /// Null, or the settings that only `SPX_METHOD_CUTS` takes.
+    pub cuts: *const spx_cuts_options,
+    /// The most tasks that `parallel_for` gets at once. Each has scratch in the workspace.
+    pub threads: usize,
+    /// If null, everything runs on the calling thread.
+    pub parallel_for: spx_parallel_for,
+    /// Passed to `parallel_for`.
+    pub parallel_user: *mut c_void,
+    /// Null, or polled between tasks.
+    pub progress: spx_progress,
+    /// Passed to `progress`.
+    pub progress_user: *mut c_void,
+}
+
+/// Sets the defaults for `count` regions. `size` is `sizeof(spx_options)`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn spx_options_init(
+    options: *mut spx_options,
+    size: usize,
+    count: usize,
+) -> Status {
+    status_of(|| unsafe { spx_options { count, ..spx_options::defaults() }.store(options, size) })
+}
+
+unsafe impl Versioned for spx_options {
+    const LEAST_SIZE: usize = core::mem::offset_of!(Self, method);
+
+    fn defaults() -> Self {
+        let Options { count, method, compactness, min_island_area, execution, .. } =
+            Options::new(0);
+        Self {
+            size: size_of::<Self>(),
+            count,
+            method: method as i32,
+            compactness,
+            min_island_area,
+            boundaries: spx_boundaries::Default as i32,
+            vectors: execution.vectors as i32,
+            edge_map: spx_view::NONE,
+            ergc: ptr::null(),
+            cuts: ptr::null(),
+            threads: execution.threads,
+            parallel_for: None,
+            parallel_user: ptr::null_mut(),
+            progress: None,
+            progress_user: ptr::null_mut(),
+        }
+    }
+}
+
+/// Options whose callbacks the header allows on any thread.
+struct Callbacks(spx_options);
+
+unsafe impl Sync for Callbacks {}
+
+impl Callbacks {
+    fn run_tasks(&self, count: usize, task: &(dyn Fn(usize) + Sync)) {
+        unsafe extern "C" fn run_task(context: *mut c_void, index: usize) {
+            unsafe { (*context.cast::<&(dyn Fn(usize) + Sync)>())(index) }
+        }
+        if let Some(parallel_for) = self.0.parallel_for {
+            unsafe {
+                parallel_for(
+                    self.0.parallel_user,
+                    count,
+                    run_task,
+                    (&raw const task).cast_mut().cast(),
+                )
+            };
+        }
+    }
+
+    fn goes_on(&self, done: f32) -> bool {
+        self.0.progress.is_none_or(|progress| unsafe { progress(self.0.progress_user, done) } == 0)
+    }
+}
+
+impl spx_options {
+    /// Calls `call` with the options for an image of a checked `shape`.
+    pub(super) unsafe fn with<T>(
+        options: *const Self,
+        shape: Shape,
+        buffers: &mut Buffers,
+        call: impl FnOnce(&Options<'_>, &mut Buffers) -> Result<T>,
+    ) -> Result<T> {
+        let callbacks = Callbacks(unsafe { Self::load(options) }?);
+        let given = &callbacks.0;
+        let parallel_for: ParallelFor<'_> = &|count, task| callbacks.run_tasks(count, task);
+        let progress: Progress<'_> = &|done| callbacks.goes_on(done);
+        let boundaries = match enumerator(given.boundaries, Status::Option)? {
+            spx_boundaries::PixelMap => {
+                Boundaries::PixelMap(unsafe { given.edge_map.read(shape, 1, buffers) }?)
+            }
+            spx_boundaries::PairMap => {
+                Boundaries::PairMap(unsafe { given.edge_map.read(shape, shape.axes(), buffers) }?)
+            }
+            _ if !given.edge_map.data.is_null() => return Err(Status::Option.into()),
+            spx_boundaries::Default => Boundaries::Default,
+            spx_boundaries::Model => Boundaries::Model,
+            spx_boundaries::Contrast => Boundaries::Contrast,
+        };
+        let ergc = (!given.ergc.is_null())
+            .then(|| unsafe { spx_ergc_options::read(given.ergc, shape, buffers) });
+        let options = Options {
+            count: given.count,
+            method: enumerator(given.method, Status::Method)?,
+            compactness: given.compactness,
+            min_island_area: given.min_island_area,
+            boundaries,
+            ergc: ergc.transpose()?,
+            cuts: (!given.cuts.is_null())
+                .then(|| unsafe { spx_cuts_options::read(given.cuts) })
+                .transpose()?,
+            execution: Execution {
+                threads: given.threads,
+                parallel_for: given.parallel_for.map(|_| parallel_for),
+                progress: given.progress.map(|_| progress),
+                vectors: enumerator(given.vectors, Status::Option)?,
+            },
+        };
+        call(&options, buffers)
+    }
+}

@@ -1,0 +1,1 @@
+//! Splits one segment by a minimum cut.

@@ -1,0 +1,160 @@
+//! The one marching loop: Algorithm 1 of the paper, over any domain and potential.
+//!
+//! Vertices of nearly equal time are settled in batches. Each step of the algorithm then runs
+//! as a short loop without branches or dependencies, which a vertex at a time cannot do.
+
+use super::queue::{BLOCK, Buckets, Queue};
+use crate::simd::WIDEST;
+use crate::workspace::Arena;
+use fearless_simd::prelude::*;
+
+/// The most vertices settled at once.
+const BATCH: usize = 4 * BLOCK;
+const LANES: usize = WIDEST / size_of::<f32>();
+
+/// The vertices that a front moves over, and the local solution of the eikonal equation.
+pub(crate) trait Domain {
+    /// The length of an array with an element for each vertex.
+    fn vertices(&self) -> usize;
+
+    /// A bound on the number of neighbouring pairs, each counted once.
+    fn links(&self) -> usize;
+
+    /// A bound on the neighbours of `vertices` vertices together.
+    fn most_neighbours(&self, vertices: usize) -> usize;
+
+    fn neighbours(&self, vertex: u32) -> impl Iterator<Item = u32>;
+
+    /// Replaces each target's potential in `values` with its time of arrival, given the `times`
+    /// of its neighbours. `values` has spare room up to a whole vector.
+    fn arrive<S: Simd>(&self, simd: S, times: &[f32], targets: &[u32], values: &mut [f32]);
+}
+
+/// The F of the paper: what it costs a region to grow onto a vertex.
+pub(crate) trait Potential {
+    /// The vertex has joined the region for good.
+    fn absorb<S: Simd>(&mut self, simd: S, region: usize, vertex: usize);
+
+    /// The potential at `target` for the region that has reached its neighbour `source`.
+    fn cost<S: Simd>(&self, simd: S, region: usize, source: usize, target: usize) -> f32;
+
+    /// The shortest path to `target` now comes through `source`.
+    #[inline(always)]
+    fn extend_path(&mut self, _source: usize, _target: usize) {}
+}
+
+/// The state of a march. Its arrays are unspecified until [`Front::close_all`].
+pub(crate) struct Front<'a> {
+    /// The geodesic distance U; infinite where no front has come.
+    pub times: &'a mut [f32],
+    /// The region of the neighbour that last lowered the time; -1 where no front has come.
+    pub labels: &'a mut [i32],
+    /// 1 where the march may still settle, and 0 at walls and settled vertices.
+    pub open: &'a mut [u8],
+    queue: Queue<'a>,
+    sources: &'a mut [u32],
+    targets: &'a mut [u32],
+    values: &'a mut [f32],
+}
+
+impl<'a> Front<'a> {
+    /// Room to march over `domain` from up to `seeds` vertices.
+    pub fn carve(
+        arena: &mut Arena<'a>,
+        domain: &impl Domain,
+        seeds: usize,
+        buckets: Buckets,
+    ) -> Self {
+        let (vertices, steps) = (domain.vertices(), domain.most_neighbours(BATCH) + LANES);
+        let front = Self {
+            times: arena.take(vertices),
+            labels: arena.take(vertices),
+            open: arena.take(vertices),
+            // A link is crossed at most once, from whichever end settles first.
+            queue: Queue::carve(arena, domain.links() + seeds, buckets),
+            sources: arena.take(steps),
+            targets: arena.take(steps),
+            values: arena.take(steps),
+        };
+        front.values.fill(0.0);
+        front
+    }
+
+    /// Makes every vertex an unreached wall. The caller then opens those it wants labelled.
+    pub fn close_all(&mut self) {
+        self.times.fill(f32::INFINITY);
+        self.labels.fill(-1);
+        self.open.fill(0);
+    }
+
+    /// Starts a region at an open vertex, at a time that is not negative.
+    pub fn seed(&mut self, vertex: u32, region: usize, time: f32) {
+        self.times[vertex as usize] = time;
+        self.labels[vertex as usize] = region as i32;
+        self.queue.push(vertex, time);
+    }
+
+    /// Settles up to about `budget` vertices, and says whether the march is over.
+    #[inline(always)]
+    pub fn advance<S: Simd>(
+        &mut self,
+        simd: S,
+        domain: &impl Domain,
+        potential: &mut impl Potential,
+        mut budget: usize,
+    ) -> bool {
+        let Self { queue, .. } = self;
+        let (times, labels, open) = (&mut *self.times, &mut *self.labels, &mut *self.open);
+        let (sources, targets, values) =
+            (&mut *self.sources, &mut *self.targets, &mut *self.values);
+        let mut batch = [0; BATCH];
+        while budget > 0 {
+            let popped = queue.pop(&mut batch);
+            if popped == 0 {
+                return true;
+            }
+
+            // A vertex is queued again whenever its time falls; only its first turn counts.
+            let mut settled = 0;
+            for index in 0..popped.min(BATCH) {
+                let vertex = batch[index];
+                batch[settled % BATCH] = vertex;
+                settled += usize::from(core::mem::take(&mut open[vertex as usize]));
+            }
+            budget = budget.saturating_sub(settled);
+
+            let mut steps = 0;
+            for &vertex in &batch[..settled] {
+                potential.absorb(simd, labels[vertex as usize] as usize, vertex as usize);
+                for neighbour in domain.neighbours(vertex) {
+                    (sources[steps], targets[steps]) = (vertex, neighbour);
+                    steps += usize::from(open[neighbour as usize]);
+                }
+            }
+
+            for ((value, &source), &target) in
+                values.iter_mut().zip(&*sources).zip(&targets[..steps])
+            {
+                let (source, target) = (source as usize, target as usize);
+                *value = potential.cost(simd, labels[source] as usize, source, target);
+            }
+            domain.arrive(simd, times, &targets[..steps], values);
+
+            let mut gains = 0;
+            for step in 0..steps {
+                let (source, target, time) = (sources[step], targets[step], values[step]);
+                (sources[gains], targets[gains], values[gains]) = (source, target, time);
+                let known = times[target as usize];
+                times[target as usize] = if time < known { time } else { known };
+                gains += usize::from(time < known);
+            }
+            for ((&source, &target), &time) in sources[..gains].iter().zip(&*targets).zip(&*values)
+            {
+                labels[target as usize] = labels[source as usize];
+                potential.extend_path(source as usize, target as usize);
+                queue.push(target, time);
+            }
+        }
+        false
+    }
+}

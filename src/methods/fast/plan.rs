@@ -1,0 +1,123 @@
+//! How coarsely to march: the levels of cells, and the tiles of the coarsest.
+
+use crate::image::Shape;
+use crate::march::seeds::part;
+
+pub(super) const MAX_LEVELS: usize = 12;
+/// The fewest cells for each region, in an image and in a volume.
+const FEWEST_CELLS: usize = 14;
+const FEWEST_CELLS_3D: usize = 48;
+/// Finer cells are used while they cost little, up to so many for each region.
+const MOST_CELLS: usize = 90;
+const CHEAP_CELL_AREA: usize = 17;
+/// The longest side of a tile, in cells, which keeps a march within the second-level cache.
+const TILE_SIDE: usize = 176;
+const TILE_SIDE_3D: usize = 32;
+
+/// A grid of pixels or cells.
+#[derive(Clone, Copy)]
+pub(super) struct Level {
+    pub shape: Shape,
+    /// The size of a cell in those of the next finer level.
+    pub factors: [usize; 3],
+    /// The physical size of a cell.
+    pub spacing: [f32; 3],
+}
+
+impl Level {
+    /// Coarsens the axes whose cells are shortest, so that cells tend toward cubes.
+    fn coarsened(&self, factor: usize) -> Self {
+        let sides = self.shape.sides();
+        // A volume keeps two slices, and so stays one.
+        let shrinks = |axis: usize| sides[axis] > if axis == 2 { 3 } else { 1 };
+        let lengths = (0..3).filter(|&axis| shrinks(axis)).map(|axis| self.spacing[axis]);
+        let shortest = lengths.fold(f32::MAX, |a, b| if b < a { b } else { a });
+        let grows = |axis: usize| shrinks(axis) && self.spacing[axis] <= 1.42 * shortest;
+        let factors = [0, 1, 2].map(|axis| if grows(axis) { factor } else { 1 });
+        Self {
+            shape: Shape::from_sides([0, 1, 2].map(|axis| sides[axis].div_ceil(factors[axis]))),
+            factors,
+            spacing: [0, 1, 2].map(|axis| self.spacing[axis] * factors[axis] as f32),
+        }
+    }
+}
+
+pub(super) struct Plan {
+    /// From the pixels to the cells of the march.
+    levels: [Level; MAX_LEVELS],
+    count: usize,
+    /// The number of tiles along each axis.
+    tiles: [usize; 3],
+}
+
+impl Plan {
+    /// The cells wanted over the whole of `shape`, for `regions` over `valid` of its pixels.
+    pub fn cells_wanted(shape: Shape, valid: usize, regions: usize, fineness: usize) -> u64 {
+        let over = |pixels: usize| {
+            let (fewest, growth) =
+                if shape.is_volume() { (FEWEST_CELLS_3D, 4) } else { (FEWEST_CELLS, 1) };
+            let cheap =
+                (pixels / CHEAP_CELL_AREA).min(regions.max(48).saturating_mul(MOST_CELLS * growth));
+            (regions as u64 * fewest as u64).max(cheap as u64) * fineness as u64
+        };
+        let pixels = shape.pixels();
+        let in_mask = over(valid).min(valid as u64) * pixels as u64;
+        in_mask.div_ceil(valid as u64).max(over(pixels)).min(pixels as u64)
+    }
+
+    /// The coarsest plan that has the cells `wanted`.
+    pub fn new(shape: Shape, spacing: [f32; 3], wanted: u64) -> Self {
+        let mut levels = [Level { shape, factors: [1; 3], spacing }; MAX_LEVELS];
+        let suffices = |level: &Level| level.shape.pixels() as u64 >= wanted;
+        let mut count = 1;
+        while count < MAX_LEVELS {
+            let (halved, thirded) =
+                (levels[count - 1].coarsened(2), levels[count - 1].coarsened(3));
+            if !suffices(&halved) || halved.factors == [1; 3] {
+                break;
+            }
+            let last = suffices(&thirded) && !suffices(&halved.coarsened(2));
+            levels[count] = if last { thirded } else { halved };
+            count += 1;
+            if last {
+                break;
+            }
+        }
+        // In a small image, tiles shrink until a march fits in the label buffer.
+        let longest = if shape.is_volume() {
+            TILE_SIDE_3D
+        } else {
+            (shape.pixels() / 8).isqrt().clamp(24, TILE_SIDE)
+        };
+        let tiles = levels[count - 1].shape.sides().map(|side| side.div_ceil(longest));
+        Self { levels, count, tiles }
+    }
+
+    pub fn levels(&self) -> &[Level] {
+        &self.levels[..self.count]
+    }
+
+    pub fn coarsest(&self) -> &Level {
+        &self.levels[self.count - 1]
+    }
+
+    pub fn tiles(&self) -> usize {
+        self.tiles.iter().product()
+    }
+
+    /// The corner and the shape of a tile.
+    pub fn tile(&self, index: usize) -> ([usize; 3], Shape) {
+        let (at, sides) =
+            (Shape::from_sides(self.tiles).position(index), self.coarsest().shape.sides());
+        let ranges = [0, 1, 2].map(|axis| part(sides[axis], self.tiles[axis], at[axis]));
+        (
+            ranges.each_ref().map(|range| range.start),
+            Shape::from_sides(ranges.map(|range| range.len())),
+        )
+    }
+
+    pub fn largest_tile(&self) -> Shape {
+        let sides = self.coarsest().shape.sides();
+        Shape::from_sides([0, 1, 2].map(|axis| sides[axis].div_ceil(self.tiles[axis])))
+    }
+}

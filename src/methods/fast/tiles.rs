@@ -1,0 +1,254 @@
+//! Marches over the cells in independent tiles, and gathers the region graph.
+
+use super::plan::Plan;
+use crate::error::Result;
+use crate::image::{Raster, Shape};
+use crate::march::{Buckets, ColourPotential, Front, Grid, Samples, seeds};
+use crate::parallel::Runner;
+use crate::regions::{Border, BorderTable, Means, RegionGraph};
+use crate::workspace::{Arena, PerWorker, shareable};
+use core::sync::atomic::{AtomicI32, Ordering};
+use fearless_simd::{dispatch, prelude::*};
+
+const BUCKET_BITS: usize = 2;
+const BUCKET_UNIT: f32 = 16.0;
+const BUCKETS: Buckets = Buckets { unit: BUCKET_UNIT, bits: BUCKET_BITS as u32, octaves: 20 };
+
+/// The march over the coarsest level of a plan.
+pub(super) struct Tiles<'a> {
+    pub plan: &'a Plan,
+    pub cells: Raster<'a>,
+    /// The seeds over all tiles, before each rounds its share up.
+    pub seeds: usize,
+    /// The least potential.
+    pub floor: f32,
+}
+
+/// A tile, with its part of the graph.
+struct Tile<'a> {
+    corner: [usize; 3],
+    shape: Shape,
+    valid: usize,
+    first_region: usize,
+    means: Means<'a>,
+    borders: &'a mut [Border],
+    slots: &'a mut [u32],
+}
+
+struct Scratch<'a> {
+    front: Front<'a>,
+    samples: Samples<'a>,
+}
+
+impl<'a> Scratch<'a> {
+    fn carve<const AXES: usize>(arena: &mut Arena<'a>, grid: &Grid<AXES>, channels: usize) -> Self {
+        let front = Front::carve(arena, grid, grid.shape.pixels(), BUCKETS);
+        Self { front, samples: Samples::carve(arena, grid, channels) }
+    }
+}
+
+impl Tiles<'_> {
+    /// The scratch that each worker needs.
+    pub fn scratch_size(plan: &Plan, channels: usize) -> u64 {
+        let tile = plan.largest_tile();
+        Arena::measure(|arena| match plan.coarsest().shape.is_volume() {
+            true => Scratch::carve(arena, &Grid::<3>::new(tile, [1.0; 3]), channels),
+            false => Scratch::carve(arena, &Grid::<2>::new(tile, [1.0; 3]), channels),
+        })
+    }
+
+    /// Labels the cells and starts `graph`. Parts of a mask that got no seed stay at -1.
+    pub fn march(
+        &self,
+        labels: &mut [i32],
+        graph: &mut RegionGraph<'_>,
+        scratch: &mut PerWorker<'_>,
+        runner: &Runner<'_>,
+    ) -> Result<()> {
+        let shape = self.cells.shape();
+        let (valid, borders_each) =
+            (self.valid_in([0; 3], shape), RegionGraph::borders_each(shape));
+        let mut means = graph.means.first(graph.means.areas.len());
+        let (mut borders, mut slots, mut regions) = (&mut *graph.borders, &mut *graph.slots, 0);
+        let tiles = (0..self.plan.tiles()).map(|index| {
+            let (corner, shape) = self.plan.tile(index);
+            let in_tile = self.valid_in(corner, shape);
+            let seeds =
+                ((in_tile as u64 * self.seeds as u64).div_ceil(valid as u64) as usize).min(in_tile);
+            regions += seeds;
+            Tile {
+                corner,
+                shape,
+                valid: in_tile,
+                first_region: regions - seeds,
+                means: means.split_off(seeds),
+                borders: borders.split_off_mut(..seeds * borders_each).unwrap_or_default(),
+                slots: slots
+                    .split_off_mut(..seeds * borders_each * BorderTable::SLOTS)
+                    .unwrap_or_default(),
+            }
+        });
+        let shared = shareable(labels);
+        runner.for_each(tiles, scratch, |tile, scratch| {
+            match shape.is_volume() {
+                true => dispatch!(runner.level, simd => self.march_tile::<_, 3>(simd, tile, shared, scratch)),
+                false => dispatch!(runner.level, simd => self.march_tile::<_, 2>(simd, tile, shared, scratch)),
+            }
+            Ok(())
+        })?;
+
+        let (borders, mut used) = (&mut graph.borders[..regions * borders_each], 0);
+        for index in 0..borders.len() {
+            borders[used] = borders[index];
+            used += usize::from(borders[used].length > 0.0);
+        }
+        let mut seams = BorderTable::new(&mut borders[used..], graph.slots);
+        self.add_seams(labels, &mut seams);
+        let used = used + seams.used;
+        graph.start(regions, used);
+        Ok(())
+    }
+
+    fn valid_in(&self, corner: [usize; 3], tile: Shape) -> usize {
+        let Some(mask) = self.cells.mask else { return tile.pixels() };
+        let in_row = |row: usize| {
+            let first = [corner[0], corner[1] + row % tile.height, corner[2] + row / tile.height];
+            mask[self.cells.shape().index(first)..][..tile.width]
+                .iter()
+                .map(|&share| u32::from(share != 0))
+                .sum::<u32>() as usize
+        };
+        (0..tile.rows()).map(in_row).sum()
+    }
+
+    #[inline(always)]
+    fn march_tile<S: Simd, const AXES: usize>(
+        &self,
+        simd: S,
+        mut tile: Tile<'_>,
+        labels: &[AtomicI32],
+        scratch: &mut [u8],
+    ) {
+        let spacing = self.plan.coarsest().spacing;
+        let finest = spacing[..AXES].iter().fold(f32::MAX, |a, &b| if b < a { b } else { a });
+        let grid = Grid::<AXES>::new(tile.shape, spacing.map(|step| step / finest));
+        let Scratch { mut front, mut samples } =
+            Scratch::carve(&mut Arena::new(scratch), &grid, self.cells.features.channels);
+        samples.load(&grid, &self.cells, tile.corner, &mut front);
+
+        // The seeds and the roughness borrow arrays that are not in use yet.
+        let seeds = &mut tile.slots[..tile.means.areas.len()];
+        seeds::spread(&grid, front.open, tile.valid, seeds);
+        if self.cells.shape().pixels() >= 4 * self.seeds {
+            measure_roughness(&grid, &samples, front.open, front.labels);
+            seeds::settle(
+                &grid,
+                front.open,
+                seeds,
+                #[inline(always)]
+                |vertex| front.labels[vertex] as u32,
+            );
+            front.labels.fill(-1);
+        }
+        for (region, &seed) in seeds.iter().enumerate() {
+            front.seed(seed, region, 0.0);
+        }
+        tile.means.clear();
+        let (samples, means, floor) = (&*samples.values, tile.means, self.floor);
+        if means.quads == 1 || !cfg!(feature = "formats") {
+            simd.vectorize(
+                #[inline(always)]
+                || {
+                    front.advance(
+                        simd,
+                        &grid,
+                        &mut ColourPotential::<true> { samples, means, floor },
+                        usize::MAX,
+                    )
+                },
+            );
+        } else {
+            simd.vectorize(
+                #[inline(always)]
+                || {
+                    front.advance(
+                        simd,
+                        &grid,
+                        &mut ColourPotential::<false> { samples, means, floor },
+                        usize::MAX,
+                    )
+                },
+            );
+        }
+
+        let row = |[y, z]: [usize; 2]| &front.labels[grid.vertex([0, y, z])..][..tile.shape.width];
+        let mut table = BorderTable::new(tile.borders, tile.slots);
+        table.add_box(
+            &self.cells,
+            (tile.corner, tile.shape.sides()),
+            row,
+            tile.first_region as u32,
+        );
+        table.borders[table.used..].fill(Border::default());
+        for ([y, z], _) in grid.rows() {
+            let first =
+                self.cells.shape().index([tile.corner[0], tile.corner[1] + y, tile.corner[2] + z]);
+            for (label, &local) in labels[first..].iter().zip(row([y, z])) {
+                label.store((local + tile.first_region as i32) | (local >> 31), Ordering::Relaxed);
+            }
+        }
+    }
+
+    /// Adds the pairs of cells that lie in different tiles.
+    fn add_seams(&self, labels: &[i32], table: &mut BorderTable<'_>) {
+        let shape = self.cells.shape();
+        for (corner, tile) in (0..self.plan.tiles()).map(|index| self.plan.tile(index)) {
+            for axis in (0..shape.axes()).filter(|&axis| corner[axis] > 0) {
+                let (mut start, mut face) = (corner, tile.sides());
+                (start[axis], face[axis]) = (corner[axis] - 1, 1);
+                for row in 0..face[1] * face[2] {
+                    let start = [start[0], start[1] + row % face[1], start[2] + row / face[1]];
+                    let sides = [0, shape.steps()[axis]]
+                        .map(|step| &labels[shape.index(start) + step..][..face[0]]);
+                    table.add_pairs(&self.cells, start, axis, sides, 0);
+                }
+            }
+        }
+    }
+}
+
+/// Sums each cell's differences to its open neighbours. Seeds that avoid rough cells start no
+/// region of mixed colour along an edge.
+#[inline(always)]
+fn measure_roughness<const AXES: usize>(
+    grid: &Grid<AXES>,
+    samples: &Samples<'_>,
+    open: &[u8],
+    roughness: &mut [i32],
+) {
+    roughness.fill(0);
+    let difference = |a: &[u8; 4], b: &[u8; 4]| {
+        let bytes = u32::from_ne_bytes([0, 1, 2, 3].map(|lane| a[lane].abs_diff(b[lane])));
+        let pairs = (bytes & 0x00ff_00ff) + (bytes >> 8 & 0x00ff_00ff);
+        ((pairs & 0xffff) + (pairs >> 16)) as i32
+    };
+    for step in grid.steps {
+        for (here, there) in [(0, step), (step, 0)] {
+            let (values, quads) = (&*samples.values, samples.quads);
+            let cells = roughness[here..].iter_mut().zip(&open[there..]);
+            if quads == 1 {
+                for ((sum, &open), (a, b)) in cells.zip(values[here..].iter().zip(&values[there..]))
+                {
+                    *sum += difference(a, b) & -i32::from(open);
+                }
+            } else {
+                let pairs =
+                    values[here * quads..].chunks(quads).zip(values[there * quads..].chunks(quads));
+                for ((sum, &open), (a, b)) in cells.zip(pairs) {
+                    *sum += a.iter().zip(b).map(|(a, b)| difference(a, b)).sum::<i32>()
+                        & -i32::from(open);
+                }
+            }
+        }
+    }
+}

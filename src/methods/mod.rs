@@ -1,0 +1,103 @@
+//! The four methods. Each is a recipe over the shared stages, with a `scratch_size` and a `run`.
+
+mod cuts;
+mod ergc;
+mod fast;
+mod merge_on;
+mod prepare;
+
+pub use cuts::*;
+pub use ergc::*;
+pub(crate) use prepare::{Job, Problem};
+
+use crate::error::{Result, Status, fit_output};
+
+use crate::image::{Image, LabCode};
+use crate::options::{Method, Options, Outputs};
+use crate::workspace::{Arena, addressable};
+use prepare::Preparation;
+
+/// The bytes of workspace that [`segment_into`] needs. It depends on the image's description and
+/// on the options, never on pixel values, so the image's views may be empty.
+pub fn workspace_size(image: &Image<'_>, options: &Options<'_>) -> Result<usize> {
+    let (problem, scratch) = plan(image, options)?;
+    addressable(Arena::measure(|arena| Preparation::carve(arena, image, &problem, scratch)))
+}
+
+/// Segments an image in the caller's buffers, and returns the number of regions.
+///
+/// The workspace may have any alignment and contents. Input is checked before any output is
+/// written, and the results are the same on every platform and for any number of threads.
+pub fn segment_into<'a>(
+    image: &Image<'_>,
+    options: &Options<'_>,
+    workspace: &mut [u8],
+    outputs: impl Into<Outputs<'a>>,
+) -> Result<usize> {
+    run(image, options, workspace, outputs.into())
+}
+
+/// Checks what does not depend on pixel values, and sizes the method's scratch.
+fn plan(image: &Image<'_>, options: &Options<'_>) -> Result<(Problem, u64)> {
+    let method = options.method;
+    Status::WrongMethod.unless(options.ergc.is_none() || method == Method::Ergc)?;
+    Status::WrongMethod.unless(options.cuts.is_none() || method == Method::Cuts)?;
+    let problem = Problem::new(image, options)?;
+    let scratch = match method {
+        Method::Fast => fast::scratch_size(&problem),
+        Method::Accurate if cfg!(feature = "accurate") => fast::scratch_size(&problem),
+        Method::Ergc if cfg!(feature = "ergc") => ergc::scratch_size(&problem, options)?,
+        Method::Cuts if cfg!(feature = "cuts") => cuts::scratch_size(&problem, options)?,
+        _ => return Err(Status::NotBuilt.into()),
+    };
+    let merging = if cfg!(feature = "hierarchy") { merge_on::scratch_size(&problem) } else { 0 };
+    Ok((problem, scratch.max(merging)))
+}
+
+fn run(
+    image: &Image<'_>,
+    options: &Options<'_>,
+    workspace: &mut [u8],
+    outputs: Outputs<'_>,
+) -> Result<usize> {
+    let (problem, scratch) = plan(image, options)?;
+    let carve = |arena: &mut Arena<'_>| drop(Preparation::carve(arena, image, &problem, scratch));
+    let mut arena = Arena::checked(workspace, addressable(Arena::measure(carve))?)?;
+    let (pixels, method) = (image.shape.pixels(), options.method);
+    Status::WrongMethod.unless(outputs.distances.is_none() || method == Method::Ergc)?;
+    Status::WrongMethod
+        .unless(outputs.merges.is_none() || ergc::caller_seeds(options).is_none())?;
+    Status::NotBuilt.unless(outputs.merges.is_none() || cfg!(feature = "hierarchy"))?;
+    let labels = fit_output(outputs.labels, pixels)?;
+    let distances = outputs.distances.map(|distances| fit_output(distances, pixels)).transpose()?;
+    let merges = outputs.merges.map(|merges| fit_output(merges, problem.count - 1)).transpose()?;
+
+    let code = if method == Method::Ergc { LabCode::UNIFORM } else { LabCode::PERCEPTUAL };
+    let (job, scratch) = Preparation::carve(&mut arena, image, &problem, scratch)
+        .run(image, options, &problem, code)?;
+    if cfg!(feature = "ergc") && ergc::caller_seeds(options).is_some() {
+        return ergc::run(&job, options, scratch, labels, distances);
+    }
+    if job.pieces > job.count {
+        return Err(Status::TooManyPieces.with_amount(job.pieces as u64));
+    }
+    if job.count == 0 {
+        labels.fill(-1);
+        distances.unwrap_or_default().fill(f32::INFINITY);
+        return Ok(0);
+    }
+    let mut merges = merges.map(|merges| &mut merges[..job.count - 1]);
+    match method {
+        Method::Ergc if cfg!(feature = "ergc") => {
+            drop(ergc::run(&job, options, scratch, labels, distances)?)
+        }
+        Method::Cuts if cfg!(feature = "cuts") => {
+            cuts::run(&job, options, scratch, labels, merges.take())?
+        }
+        _ => fast::run(&job, scratch, labels)?,
+    }
+    if let Some(merges) = merges.filter(|_| cfg!(feature = "hierarchy")) {
+        merge_on::run(&job, scratch, labels, merges)?;
+    }
+    Ok(job.count)
+}

@@ -1,0 +1,83 @@
+//! What a caller asks of a segmentation, and where the results go.
+
+use crate::boundary::Boundaries;
+use crate::hierarchy::Merge;
+use crate::methods::{CutsOptions, ErgcOptions};
+use crate::parallel::Execution;
+
+/// The compactness that the methods are tuned for.
+pub const DEFAULT_COMPACTNESS: f32 = 0.25;
+
+/// How to segment.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, bytemuck::Contiguous)]
+#[repr(i32)]
+pub enum Method {
+    /// For real time, firmware and volumes: a coarse march, merging and relaxation.
+    #[default]
+    Fast = 0,
+    /// For the best boundaries: the same stages, guided by a learned boundary model.
+    Accurate = 1,
+    /// Eikonal-based region growing, after Buyssens, Gardin, Ruan and Elmoataz (2014).
+    Ergc = 2,
+    /// For regular shapes: recursive minimum cuts, after Kalinin and Sirota (2015). 2-D only.
+    Cuts = 3,
+}
+
+/// The settings of a segmentation. Only the count has no default.
+#[derive(Clone, Copy, Debug)]
+pub struct Options<'a> {
+    /// The number of regions. With fewer valid pixels, each becomes one.
+    pub count: usize,
+    /// How to segment.
+    pub method: Method,
+    /// From 0, which hugs contours, to 1, which gives near squares.
+    pub compactness: f32,
+    /// Islands of the mask with fewer pixels than this count as masked.
+    pub min_island_area: usize,
+    /// Where boundary probabilities come from, for every method but `Fast`.
+    pub boundaries: Boundaries<'a>,
+    /// The settings that only `Ergc` takes.
+    pub ergc: Option<ErgcOptions<'a>>,
+    /// The settings that only `Cuts` takes.
+    pub cuts: Option<CutsOptions>,
+    /// Threads, progress and vector instructions.
+    pub execution: Execution<'a>,
+}
+
+impl Options<'_> {
+    /// `count` regions by the `Fast` method.
+    pub fn new(count: usize) -> Self {
+        Self {
+            count,
+            method: Method::Fast,
+            compactness: DEFAULT_COMPACTNESS,
+            min_island_area: 0,
+            boundaries: Boundaries::Default,
+            ergc: None,
+            cuts: None,
+            execution: Execution::default(),
+        }
+    }
+
+    /// The same settings with another method.
+    pub fn with_method(self, method: Method) -> Self {
+        Self { method, ..self }
+    }
+}
+
+/// The arrays that a segmentation fills. Those with an element for each pixel are dense.
+#[derive(Debug)]
+pub struct Outputs<'a> {
+    /// The region of each pixel, from 0, and -1 where it is masked.
+    pub labels: &'a mut [i32],
+    /// For `Ergc`, the geodesic distance of each pixel.
+    pub distances: Option<&'a mut [f32]>,
+    /// The hierarchy above the regions: one merge fewer than there are regions.
+    pub merges: Option<&'a mut [Merge]>,
+}
+
+impl<'a> From<&'a mut [i32]> for Outputs<'a> {
+    fn from(labels: &'a mut [i32]) -> Self {
+        Self { labels, distances: None, merges: None }
+    }
+}

@@ -1,0 +1,117 @@
+//! The area and mean features of each region.
+
+use super::pieces::runs;
+use crate::image::Planes;
+use crate::simd::round_to_byte;
+use crate::workspace::Arena;
+use fearless_simd::{f32x4, prelude::*};
+
+/// The groups of four that hold so many channels. Spare lanes are 0.
+pub(crate) const fn quads(channels: usize) -> usize {
+    channels.div_ceil(4)
+}
+
+#[inline(always)]
+pub(crate) fn widen<S: Simd>(simd: S, [a, b, c, d]: [u8; 4]) -> f32x4<S> {
+    f32x4::simd_from(simd, [a.into(), b.into(), c.into(), d.into()])
+}
+
+/// Sums in a fixed order, so that every vector level agrees.
+#[inline(always)]
+pub(crate) fn squared_length<S: Simd>(vector: f32x4<S>) -> f32 {
+    let squares = vector * vector;
+    let halves = squares + squares.slide::<2>(squares);
+    halves[0] + halves[1]
+}
+
+pub(crate) struct Means<'a> {
+    pub areas: &'a mut [u32],
+    /// `quads` elements for each region.
+    pub colours: &'a mut [[f32; 4]],
+    pub quads: usize,
+}
+
+impl<'a> Means<'a> {
+    pub fn carve(arena: &mut Arena<'a>, regions: usize, channels: usize) -> Self {
+        let quads = quads(channels);
+        Self { areas: arena.take(regions), colours: arena.take_each(regions, quads), quads }
+    }
+
+    /// The first `regions` of them.
+    pub fn first(&mut self, regions: usize) -> Means<'_> {
+        let colours = &mut self.colours[..regions * self.quads];
+        Means { areas: &mut self.areas[..regions], colours, quads: self.quads }
+    }
+
+    /// Gives away the first `regions` of them.
+    pub fn split_off(&mut self, regions: usize) -> Self {
+        let (areas, colours);
+        (areas, self.areas) = core::mem::take(&mut self.areas).split_at_mut(regions);
+        (colours, self.colours) =
+            core::mem::take(&mut self.colours).split_at_mut(regions * self.quads);
+        Self { areas, colours, quads: self.quads }
+    }
+
+    pub fn clear(&mut self) {
+        self.areas.fill(0);
+        self.colours.fill([0.0; 4]);
+    }
+
+    /// Takes the means from a dense label map, in which -1 belongs to no region.
+    pub fn measure(&mut self, labels: &[i32], features: &Planes<'_>) {
+        self.clear();
+        for (row, labels) in labels.chunks(features.shape.width).enumerate() {
+            for (run, label) in runs(labels).filter(|&(_, label)| label >= 0) {
+                let area = &mut self.areas[label as usize];
+                *area += run.len() as u32;
+                let means = self.colours[label as usize * self.quads..].as_flattened_mut();
+                for (channel, mean) in means[..features.channels].iter_mut().enumerate() {
+                    let sum: u32 =
+                        features.row(row, channel)[run.clone()].iter().map(|&v| u32::from(v)).sum();
+                    *mean += (sum as f32 - *mean * run.len() as f32) / *area as f32;
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub fn squared_distance<S: Simd>(&self, simd: S, a: usize, b: usize) -> f32 {
+        let mut sum = 0.0;
+        for quad in 0..self.quads {
+            let [a, b] = [a, b].map(|region| self.colours[region * self.quads + quad]);
+            sum += squared_length(f32x4::simd_from(simd, a) - f32x4::simd_from(simd, b));
+        }
+        sum
+    }
+
+    /// Adds region `from` to region `into`.
+    #[inline(always)]
+    pub fn join(&mut self, into: usize, from: usize) {
+        self.areas[into] += self.areas[from];
+        let share = self.areas[from] as f32 / self.areas[into] as f32;
+        for quad in 0..self.quads {
+            let added = self.colours[from * self.quads + quad];
+            for (mean, added) in self.colours[into * self.quads + quad].iter_mut().zip(added) {
+                *mean += (added - *mean) * share;
+            }
+        }
+    }
+
+    /// Moves region `from` to the number `to`.
+    pub fn renumber(&mut self, from: usize, to: usize) {
+        self.areas[to] = self.areas[from];
+        for quad in 0..self.quads {
+            self.colours[to * self.quads + quad] = self.colours[from * self.quads + quad];
+        }
+    }
+
+    /// Rounds the means into `palette`, after a first entry for label -1.
+    pub fn round_into(&self, palette: &mut [[u8; 4]]) {
+        let (void, regions) = palette.split_at_mut(self.quads);
+        void.fill([0; 4]);
+        for (byte, &mean) in regions.as_flattened_mut().iter_mut().zip(self.colours.as_flattened())
+        {
+            *byte = round_to_byte(mean);
+        }
+    }
+}

@@ -1,0 +1,270 @@
+//! One phase of relaxation: a vector of pixels, none next to another, each weigh one rival label.
+
+use super::Smoothness;
+use super::ring::{Ring, RingLayout};
+use crate::simd::abs_diff;
+use fearless_simd::prelude::*;
+
+/// The pairs of faces that share a diagonal neighbour, those of the xy plane first. Face `2 * axis`
+/// looks back along the axis, and the next one forward.
+const CORNERS: [[usize; 2]; 12] = [
+    [0, 2],
+    [0, 3],
+    [1, 2],
+    [1, 3],
+    [0, 4],
+    [0, 5],
+    [1, 4],
+    [1, 5],
+    [2, 4],
+    [2, 5],
+    [3, 4],
+    [3, 5],
+];
+
+/// Repeats a statement for each constant below a constant bound of at most 12. The compiler does
+/// not unroll these loops by itself, and would then keep the vectors in memory.
+macro_rules! unrolled {
+    ($index:ident < $bound:expr => $body:block) => {
+        unrolled!($index, $bound, $body, 0 1 2 3 4 5 6 7 8 9 10 11)
+    };
+    ($index:ident, $bound:expr, $body:block, $($value:literal)*) => {{
+        $(if const { $value < $bound } {
+            let $index: usize = core::convert::identity($value);
+            $body
+        })*
+    }};
+}
+
+/// Gives each pixel of a slice one turn.
+#[inline(always)]
+pub(super) fn relax_slice<S: Simd>(
+    simd: S,
+    ring: &mut Ring<'_>,
+    slice: isize,
+    smoothness: &Smoothness,
+) {
+    match (cfg!(feature = "volumes") && ring.layout.volume, ring.layout.label_bytes) {
+        (false, 2) => Kernel::<S, 4, 4, 2>::relax_slice(simd, ring, slice, smoothness),
+        (false, _) => Kernel::<S, 4, 4, 4>::relax_slice(simd, ring, slice, smoothness),
+        (true, 2) => Kernel::<S, 6, 12, 2>::relax_slice(simd, ring, slice, smoothness),
+        (true, _) => Kernel::<S, 6, 12, 4>::relax_slice(simd, ring, slice, smoothness),
+    }
+}
+
+/// Half a row, and where its neighbours are in the ring.
+struct Kernel<'a, S: Simd, const FACES: usize, const DIAGONALS: usize, const LABEL: usize> {
+    simd: S,
+    bytes: &'a mut [u8],
+    layout: RingLayout,
+    centre: usize,
+    faces: [usize; 6],
+    diagonals: [usize; 12],
+}
+
+impl<S: Simd, const FACES: usize, const DIAGONALS: usize, const LABEL: usize>
+    Kernel<'_, S, FACES, DIAGONALS, LABEL>
+{
+    #[inline(always)]
+    fn relax_slice(simd: S, ring: &mut Ring<'_>, slice: isize, smoothness: &Smoothness) {
+        simd.vectorize(#[inline(always)] || {
+            let layout = ring.layout;
+            let [behind, here, ahead] = [-1, 0, 1].map(|step| layout.row(slice + step, 0) as isize);
+            let (half, next_row) = (layout.half as isize, 2 * layout.half as isize);
+            for row in (0..layout.rows).step_by(2).chain((1..layout.rows).step_by(2)) {
+                for parity in 0..2 {
+                    let left = if parity == 0 { half - 1 } else { -half };
+                    let steps = if FACES == 4 {
+                        [left, left + 1, behind - here, ahead - here, 0, 0]
+                    } else {
+                        [left, left + 1, -next_row, next_row, behind - here, ahead - here]
+                    };
+                    let centre = here + row as isize * next_row + parity as isize * half;
+                    let mut kernel = Kernel::<S, FACES, DIAGONALS, LABEL> {
+                        simd,
+                        bytes: ring.bytes,
+                        layout,
+                        centre: centre as usize,
+                        faces: [0; 6],
+                        diagonals: [0; 12],
+                    };
+                    unrolled!(face < FACES => { kernel.faces[face] = (centre + steps[face]) as usize; });
+                    unrolled!(corner < DIAGONALS => {
+                        kernel.diagonals[corner] = (centre + steps[CORNERS[corner][0]] + steps[CORNERS[corner][1]]) as usize;
+                    });
+                    for x in (0..(layout.width + 1 - parity) / 2).step_by(S::u8s::LEN) {
+                        kernel.relax(x, smoothness);
+                    }
+                }
+            }
+        });
+    }
+
+    #[inline(always)]
+    fn load(&self, at: usize) -> S::u8s {
+        S::u8s::from_slice(self.simd, &self.bytes[at..at + S::u8s::LEN])
+    }
+
+    #[inline(always)]
+    fn label(&self, at: usize) -> [S::u8s; LABEL] {
+        let mut label = [self.load(at); LABEL];
+        unrolled!(byte < LABEL => { label[byte] = self.load(at + byte * self.layout.plane); });
+        label
+    }
+
+    #[inline(always)]
+    fn has_label(&self, at: usize, label: &[S::u8s; LABEL]) -> S::mask8s {
+        let (found, mut difference) = (self.label(at), S::u8s::splat(self.simd, 0));
+        unrolled!(byte < LABEL => { difference |= found[byte] ^ label[byte]; });
+        difference.simd_eq(0)
+    }
+
+    #[inline(always)]
+    fn is_void(&self, label: &[S::u8s; LABEL]) -> S::mask8s {
+        let mut all = label[0];
+        unrolled!(byte < LABEL => { all &= label[byte]; });
+        all.simd_eq(u8::MAX)
+    }
+
+    #[inline(always)]
+    fn relax(&mut self, x: usize, smoothness: &Smoothness) {
+        let (simd, RingLayout { plane, channels, .. }) = (self.simd, self.layout);
+        let (zero, none) = (S::u8s::splat(simd, 0), S::mask8s::splat(simd, false));
+        let own = self.label(self.centre + x);
+        let (mut same, mut inside) = ([none; 6], !none);
+        unrolled!(face < FACES => {
+            same[face] = self.has_label(self.faces[face] + x, &own);
+            inside &= same[face];
+        });
+        if inside.all_true() {
+            return;
+        }
+
+        // The rival is the differing neighbour whose mean is nearest.
+        let (own_distance, distances) = self.distances(x);
+        let (mut rival, mut rival_distance, mut chosen, mut found) = (own, !zero, [none; 6], none);
+        unrolled!(face < FACES => {
+            let label = self.label(self.faces[face] + x);
+            chosen[face] = !(same[face] | self.is_void(&label)) & distances[face].simd_le(rival_distance);
+            rival_distance = chosen[face].select(distances[face], rival_distance);
+            unrolled!(byte < LABEL => { rival[byte] = chosen[face].select(label[byte], rival[byte]); });
+            found |= chosen[face];
+        });
+
+        let mut gain = own_distance.saturating_sub(rival_distance);
+        let mut loss = rival_distance.saturating_sub(own_distance);
+        let (face_charges, diagonal_charges) = self.charges(x, smoothness);
+        unrolled!(face < FACES => {
+            let agrees = self.has_label(self.faces[face] + x, &rival);
+            gain = agrees.select(gain.saturating_add(face_charges[face]), gain);
+            loss = same[face].select(loss.saturating_add(face_charges[face]), loss);
+        });
+        // The region stays connected if its faces link up through diagonals. That holds if only
+        // one lacks a link to an earlier face, taking them in order around the pixel or in reverse.
+        let (mut forward, mut backward) = (same, same);
+        unrolled!(corner < DIAGONALS => {
+            let ([a, b], at) = (CORNERS[corner], self.diagonals[corner] + x);
+            let kept = self.has_label(at, &own);
+            gain = self.has_label(at, &rival).select(gain.saturating_add(diagonal_charges[corner]), gain);
+            loss = kept.select(loss.saturating_add(diagonal_charges[corner]), loss);
+            let (earlier, later) = if a % 2 <= b % 2 { (a, b) } else { (b, a) };
+            forward[later] &= !(kept & same[earlier]);
+            backward[earlier] &= !(kept & same[later]);
+        });
+        let connected = self.exactly_one(&forward) | self.exactly_one(&backward);
+        let moves = found & connected & gain.simd_gt(loss) & !self.is_void(&own);
+
+        unrolled!(byte < LABEL => { self.store(self.centre + x + byte * plane, moves.select(rival[byte], own[byte])); });
+        unrolled!(face < FACES => { chosen[face] &= moves; });
+        for channel in 0..channels {
+            let at = x + (LABEL + channel) * plane;
+            let mut mean = self.load(self.centre + at);
+            unrolled!(face < FACES => { mean = chosen[face].select(self.load(self.faces[face] + at), mean); });
+            self.store(self.centre + at, mean);
+        }
+    }
+
+    #[inline(always)]
+    fn store(&mut self, at: usize, vector: S::u8s) {
+        vector.store_slice(&mut self.bytes[at..at + S::u8s::LEN]);
+    }
+
+    #[inline(always)]
+    fn exactly_one(&self, masks: &[S::mask8s; 6]) -> S::mask8s {
+        let (mut any, mut several) =
+            (S::mask8s::splat(self.simd, false), S::mask8s::splat(self.simd, false));
+        unrolled!(face < FACES => {
+            several |= any & masks[face];
+            any |= masks[face];
+        });
+        any & !several
+    }
+
+    /// The distance of each pixel to its own mean and its neighbours', summed over the channels.
+    #[inline(always)]
+    fn distances(&self, x: usize) -> (S::u8s, [S::u8s; 6]) {
+        let RingLayout { plane, channels, .. } = self.layout;
+        let zero = S::u8s::splat(self.simd, 0);
+        let (mut own, mut others) = (zero, [zero; 6]);
+        if channels <= 4 {
+            for channel in 0..channels {
+                let at = x + (LABEL + channel) * plane;
+                let feature = self.load(self.centre + at + channels * plane);
+                own = own.saturating_add(abs_diff::<S>(feature, self.load(self.centre + at)));
+                unrolled!(face < FACES => {
+                    let difference = abs_diff::<S>(feature, self.load(self.faces[face] + at));
+                    others[face] = others[face].saturating_add(difference);
+                });
+            }
+            return (own, others);
+        }
+        // Over many channels the sums outgrow a byte. Only their differences matter, so they are
+        // taken relative to the pixel's own, and scaled as noise grows.
+        let shift = (channels / 4).ilog2().div_ceil(2);
+        let own = self.wide_distance(x, self.centre);
+        for (other, &face) in others.iter_mut().zip(&self.faces[..FACES]) {
+            let sum = self.wide_distance(x, face);
+            let relative =
+                |sum: S::u16s, own: S::u16s| ((sum >> shift) + 128).saturating_sub(own >> shift);
+            *other = relative(sum.0, own.0).saturating_narrow(relative(sum.1, own.1));
+        }
+        (S::u8s::splat(self.simd, 128), others)
+    }
+
+    #[inline(always)]
+    fn wide_distance(&self, x: usize, neighbour: usize) -> (S::u16s, S::u16s) {
+        let RingLayout { plane, channels, .. } = self.layout;
+        let mut sum = (S::u16s::splat(self.simd, 0), S::u16s::splat(self.simd, 0));
+        for channel in 0..channels {
+            let at = x + (LABEL + channel) * plane;
+            let feature = self.load(self.centre + at + channels * plane);
+            let (low, high) = abs_diff::<S>(feature, self.load(neighbour + at)).widen();
+            sum = (sum.0.saturating_add(low), sum.1.saturating_add(high));
+        }
+        sum
+    }
+
+    /// The charge for differing from each face and each diagonal.
+    #[inline(always)]
+    fn charges(&self, x: usize, smoothness: &Smoothness) -> ([S::u8s; 6], [S::u8s; 12]) {
+        let RingLayout { plane, channels, with_edges, .. } = self.layout;
+        let zero = S::u8s::splat(self.simd, 0);
+        let (mut faces, mut diagonals) = ([zero; 6], [zero; 12]);
+        if cfg!(feature = "accurate") && with_edges {
+            unrolled!(face < FACES => {
+                let earlier = if face.is_multiple_of(2) { self.faces[face] } else { self.centre };
+                faces[face] = self.load(earlier + x + (LABEL + 2 * channels + face / 2) * plane);
+            });
+            unrolled!(corner < DIAGONALS => {
+                let least = faces[CORNERS[corner][0]].min(faces[CORNERS[corner][1]]);
+                diagonals[corner] = if FACES == 4 { least - (least >> 2) } else { least >> 1 };
+            });
+        } else {
+            unrolled!(face < FACES => { faces[face] = S::u8s::splat(self.simd, smoothness.faces[face / 2]); });
+            unrolled!(corner < DIAGONALS => {
+                diagonals[corner] = S::u8s::splat(self.simd, smoothness.diagonals[2 - corner / 4]);
+            });
+        }
+        (faces, diagonals)
+    }
+}

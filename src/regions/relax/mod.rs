@@ -1,0 +1,124 @@
+//! Relaxes the borders of a label map, which it may first enlarge.
+//!
+//! A border pixel takes a neighbouring label if that lowers its distance to the region's mean
+//! plus a charge for each differing neighbour, and its own region stays connected. A sweep visits
+//! the even slices and then the odd ones; within one, likewise its rows, and within a row its
+//! columns. The pixels of one such phase do not touch, so they move together in vectors.
+//!
+//! Slices (the rows of a 2-D image) stream through a small ring, in which each sweep trails the
+//! last. A band also works through a margin of its neighbours' slices, which gives just the result
+//! of whole sweeps, wherever the bands are cut.
+
+mod kernel;
+mod ring;
+
+use crate::error::Result;
+use crate::image::{Raster, Shape};
+use crate::parallel::Runner;
+use crate::workspace::{Arena, PerWorker};
+use fearless_simd::{dispatch, prelude::*};
+use ring::{Ring, RingLayout};
+
+/// The charge for each differing neighbour, in feature levels.
+#[derive(Clone, Copy)]
+pub(crate) struct Smoothness {
+    /// For a neighbour along each axis.
+    pub faces: [u8; 3],
+    /// For a diagonal neighbour in the plane across each axis.
+    pub diagonals: [u8; 3],
+    /// With edges, the charge along each axis for each sixteenth of the chance of a boundary.
+    pub by_chance: [[u8; 16]; 3],
+}
+
+/// One level of relaxation.
+pub(crate) struct Relaxation<'a> {
+    pub raster: Raster<'a>,
+    /// Dense labels, each covering `factors` pixels of the raster. Pixels at -1 stay so.
+    pub coarse: &'a [i32],
+    pub factors: [usize; 3],
+    pub regions: usize,
+    /// The mean of label -1 and then of each region, in groups of four channels.
+    pub palette: &'a [[u8; 4]],
+    pub smoothness: Smoothness,
+    pub sweeps: usize,
+}
+
+impl Relaxation<'_> {
+    /// The scratch that each worker needs.
+    pub fn scratch_size(
+        shape: Shape,
+        channels: usize,
+        with_edges: bool,
+        regions: usize,
+        sweeps: usize,
+    ) -> u64 {
+        Arena::measure(|arena| {
+            Ring::carve(arena, RingLayout::new(shape, channels, with_edges, regions, sweeps))
+        })
+    }
+
+    /// More workers than this would spend most of their time in the margins.
+    pub fn most_workers(shape: Shape, sweeps: usize) -> usize {
+        (if shape.is_volume() { shape.depth } else { shape.height }).div_ceil(2 * sweeps)
+    }
+
+    /// Writes the relaxed labels of the raster's pixels.
+    pub fn run(
+        &self,
+        labels: &mut [i32],
+        scratch: &mut PerWorker<'_>,
+        runner: &Runner<'_>,
+    ) -> Result<()> {
+        let (shape, channels) = (self.raster.shape(), self.raster.features.channels);
+        let layout = RingLayout::new(
+            shape,
+            channels,
+            self.raster.edges.is_some(),
+            self.regions,
+            self.sweeps,
+        );
+        // Margins are work done twice, so bands are as few as keep workers and progress going.
+        let wanted =
+            (shape.pixels() >> 22).max(if scratch.workers > 1 { 4 * scratch.workers } else { 1 });
+        let most = (layout.slices / (16 * self.sweeps)).max(scratch.workers);
+        let thickness = layout.slices.div_ceil(wanted.min(most)).max(2 * self.sweeps);
+        let bands =
+            labels.chunks_mut(thickness.min(layout.slices) * layout.rows * shape.width).enumerate();
+        runner.for_each(bands, scratch, |(band, labels), scratch| {
+            let (mut ring, first) =
+                (Ring::carve(&mut Arena::new(scratch), layout), band * thickness);
+            dispatch!(runner.level, simd => self.band(simd, &mut ring, first, labels));
+            Ok(())
+        })
+    }
+
+    #[inline(always)]
+    fn band<S: Simd>(&self, simd: S, ring: &mut Ring<'_>, first: usize, labels: &mut [i32]) {
+        let RingLayout { slices, rows, width, .. } = ring.layout;
+        let (margin, slices) = (2 * self.sweeps as isize, slices as isize);
+        let owned = first as isize..(first + labels.len() / (rows * width)) as isize;
+        ring.clear();
+        for newest in (owned.start - margin).max(-1)..=owned.end + margin {
+            if newest < (owned.end + margin).min(slices + 1) {
+                ring.load(simd, self, newest);
+            }
+            if newest % 2 == 0 {
+                continue;
+            }
+            // Step 0 is the first sweep's even slices, step 1 its odd ones, and so on.
+            for step in 0..margin {
+                let (slice, reach) = (newest - 1 - step, margin - 1 - step);
+                if ((owned.start - reach).max(0)..(owned.end + reach).min(slices)).contains(&slice)
+                {
+                    kernel::relax_slice(simd, ring, slice, &self.smoothness);
+                }
+            }
+            for slice in
+                (newest - margin..newest - margin + 2).filter(|slice| owned.contains(slice))
+            {
+                let start = (slice - owned.start) as usize * rows * width;
+                ring.store(simd, slice, &mut labels[start..start + rows * width]);
+            }
+        }
+    }
+}
