@@ -5,10 +5,9 @@ from pathlib import Path
 
 import cv2
 import numpy as np
+from features import Array, cells, colour_planes, grey_planes
 from numpy.random import Generator
 from scipy.io import loadmat
-
-from features import Array, cells, colour_planes, grey_planes
 
 CROP = 128
 SPAN = 3  # Pairs in a row that the span targets cover.

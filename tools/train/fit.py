@@ -5,11 +5,10 @@ from collections.abc import Iterator
 
 import numpy as np
 import torch
-from torch import Tensor
-from torch.nn import functional
-
 from dataset import SPAN, Photo, example
 from network import Network
+from torch import Tensor
+from torch.nn import functional
 
 BATCH = 8
 POOL = 4096  # Crops kept for reuse, since making one costs about as much as learning from it.

@@ -13,10 +13,9 @@ After the layers comes the curve: the output byte for each step of the logit.
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
-
 from features import CONTRASTS, Array, cells
 from network import GAIN_BITS, INPUT_BITS, LAYERS, Network, weight_bits
+from numpy.lib.stride_tricks import sliding_window_view
 
 VALUE_BITS = 7  # Fractional bits of every layer's output.
 VALUE_LIMITS = (-(2**15), 2**15 - 1)

@@ -4,10 +4,9 @@ import math
 from dataclasses import dataclass
 
 import torch
+from features import CONTRASTS, INPUT_CHANNELS
 from torch import Tensor, nn
 from torch.nn import functional
-
-from features import CONTRASTS, INPUT_CHANNELS
 
 INPUT_BITS = 6  # Fractional bits of the integer input.
 GAIN_BITS = 7  # Fractional bits of a contrast when the head's gain multiplies it.

@@ -5,7 +5,6 @@ from collections.abc import Callable
 import cv2
 import numpy as np
 import torch
-
 from dataset import Photo, separation
 from features import Array, cells, colour_planes, grey_planes
 from integer import IntegerLayer, calibrate, predict

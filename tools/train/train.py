@@ -8,7 +8,6 @@ import cv2
 import numpy as np
 import skimage.data
 import torch
-
 from dataset import load
 from features import colour_planes
 from fit import fit
