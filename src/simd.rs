@@ -5,6 +5,8 @@ use fearless_simd::{Level, f32x4, prelude::*};
 
 /// The bytes in the widest vector.
 pub(crate) const WIDEST: usize = 64;
+/// Adding this to a small float leaves the nearest integer in its low bits.
+pub(crate) const ROUNDER: f32 = 8_388_608.0;
 
 /// The widest vector instructions that a call may use on x86. The labels are the same for each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, bytemuck::Contiguous)]
@@ -119,8 +121,7 @@ pub(crate) fn sqrt<S: Simd>(simd: S, value: f32) -> f32 {
 /// The nearest byte to a value, which is clamped first. Unlike `as u8` it vectorises well.
 #[inline(always)]
 pub(crate) fn round_to_byte(value: f32) -> u8 {
-    // Adding 2^23 leaves the rounded integer in the low bits.
-    (clamp(value, 0.0, 255.0) + 8_388_608.0).to_bits() as u8
+    (clamp(value, 0.0, 255.0) + ROUNDER).to_bits() as u8
 }
 
 /// Clamps in two instructions; NaN gives `low`.

@@ -1,10 +1,11 @@
 //! Converts an image of any format to feature planes, a block of a row at a time.
 
-use super::lab::{LabCode, srgb_to_lab, yuv_to_srgb};
+use super::lab::{Colour, LabCode, rgb565_to_srgb, srgb_to_xyz, xyz_to_lab, yuv_to_srgb};
 use super::scale::{SPAN, Survey, pack_plain};
 use super::{Affine, BLOCK, Format, Image, Line, PlanesMut, Sample, Strides, View, depth};
 use crate::error::{Result, Status};
 use crate::parallel::Runner;
+use crate::simd::{WIDEST, store_clipped, unzip_four};
 use crate::workspace::{Arena, PerWorker};
 use fearless_simd::{dispatch, prelude::*};
 
@@ -72,7 +73,7 @@ impl<'a> Converter<'a> {
             .fold(f32::MIN_POSITIVE, |a, &b| if b > a { b } else { a });
         let rows = Rows { image, mask, maps: self.maps, code, heaviest };
         runner.for_each(features.bands(), &mut PerWorker::none(), |band, _| {
-            let mut blocks = [[0.0; BLOCK]; 3];
+            let mut blocks = Blocks { values: [[0.0; BLOCK]; 3], packed: [0; BLOCK] };
             for (row, features) in band {
                 dispatch!(runner.level, simd => rows.convert(simd, row, &mut blocks, features))?;
             }
@@ -130,6 +131,13 @@ fn has_depth(image: &Image<'_>) -> bool {
     cfg!(feature = "formats") && image.depth_map.is_some()
 }
 
+/// A block of a row on its way.
+#[repr(align(64))]
+struct Blocks {
+    values: [[f32; BLOCK]; 3],
+    packed: [u32; BLOCK],
+}
+
 /// All that is needed to convert any row.
 struct Rows<'a> {
     image: &'a Image<'a>,
@@ -145,58 +153,67 @@ impl Rows<'_> {
         &self,
         simd: S,
         row: usize,
-        blocks: &mut [[f32; BLOCK]; 3],
+        blocks: &mut Blocks,
         features: &mut [u8],
     ) -> Result<()> {
         let Image { shape, samples, .. } = self.image;
         let (width, at) = (shape.width, [row % shape.height, row / shape.height]);
         let mask = self.mask.map(|mask| &mask[row * width..][..width]);
         let plain = self.image.format == Format::Plain;
-        let mut bytes = [[0; BLOCK]; 3];
+        let Blocks { values, packed } = blocks;
         for x in (0..width).step_by(BLOCK) {
             let length = BLOCK.min(width - x);
-            // Whole vectors are cheaper than a remainder, so stale values are converted too.
-            let padded = length.next_multiple_of(S::f32s::LEN);
-            let mask = mask.map(|mask| &mask[x..x + length]);
-            let mut store = |channel: usize, bytes: &[u8; BLOCK]| {
-                let features = &mut features[channel * width + x..][..length];
-                features.copy_from_slice(&bytes[..length]);
-                features
-                    .iter_mut()
-                    .zip(mask.unwrap_or_default())
-                    .for_each(|(byte, valid)| *byte &= valid);
-            };
             for channel in 0..if plain { self.image.channels } else { 3 } {
                 let line = if plain {
                     Line::new(samples, width, at, channel)
                 } else {
                     self.colour_line(at, channel)
                 };
-                let block = &mut blocks[if plain { 0 } else { channel }];
-                line.read(simd, x, self.maps[channel], &mut block[..length]);
+                let values = &mut values[if plain { 0 } else { channel }];
+                line.read(simd, x, self.maps[channel], &mut values[..length]);
                 if cfg!(feature = "formats") && samples.sample.is_float() {
-                    Status::NotFinite.unless(all_valid_are_numbers(&block[..length], mask))?;
+                    Status::NotFinite.unless(all_valid_are_numbers(
+                        &values[..length],
+                        mask.map(|mask| &mask[x..]),
+                    ))?;
                 }
                 if plain {
                     let weight =
                         self.image.weights.map_or(1.0, |weights| weights[channel] / self.heaviest);
-                    for (byte, &value) in bytes[0].iter_mut().zip(&block[..padded]) {
+                    // Whole vectors are cheaper than a remainder, so stale values are packed too.
+                    let bytes: &mut [u8] = bytemuck::cast_slice_mut(packed);
+                    for (byte, &value) in
+                        bytes.iter_mut().zip(&values[..length.next_multiple_of(WIDEST)])
+                    {
                         *byte = pack_plain(value, weight);
                     }
-                    store(channel, &bytes[0]);
+                    features[channel * width + x..][..length].copy_from_slice(&bytes[..length]);
                 }
             }
             if !plain {
-                self.pack_colour(blocks, padded, &mut bytes);
-                (0..3).for_each(|channel| store(channel, &bytes[channel]));
+                self.pack_colour(simd, values, length, packed);
+                for start in (0..length).step_by(S::u8s::LEN) {
+                    let planes = unzip_four(simd, bytemuck::cast_slice(&packed[start..]));
+                    for (channel, &plane) in planes[..3].iter().enumerate() {
+                        store_clipped::<S>(
+                            plane,
+                            &mut features[channel * width..][..width][x + start..],
+                        );
+                    }
+                }
             }
             if has_depth(self.image) {
-                simd.vectorize(
-                    #[inline(always)]
-                    || self.pack_depth([x, at[0], at[1]], &mut bytes[0][..length]),
+                self.pack_depth(
+                    [x, at[0], at[1]],
+                    &mut features[(self.maps.len() - 1) * width + x..][..length],
                 );
-                store(self.maps.len() - 1, &bytes[0]);
             }
+        }
+        for channel in features.chunks_mut(width) {
+            channel
+                .iter_mut()
+                .zip(mask.unwrap_or_default())
+                .for_each(|(byte, valid)| *byte &= valid);
         }
         Ok(())
     }
@@ -228,50 +245,55 @@ impl Rows<'_> {
         Line::new(&view, shape.width.div_ceil(2), [y, at[1]], channel).doubled()
     }
 
+    /// Packs the first `length` colours, and stale ones up to a whole vector.
     #[inline(always)]
-    fn pack_colour(
+    fn pack_colour<S: Simd>(
         &self,
+        simd: S,
         blocks: &mut [[f32; BLOCK]; 3],
         length: usize,
-        bytes: &mut [[u8; BLOCK]; 3],
+        packed: &mut [u32; BLOCK],
     ) {
-        #[inline(always)]
-        fn each(
-            blocks: &mut [[f32; BLOCK]; 3],
-            length: usize,
-            convert: impl Fn([f32; 3]) -> [f32; 3],
-        ) {
-            let [first, second, third] = blocks;
-            for ((a, b), c) in first[..length].iter_mut().zip(second).zip(third) {
-                [*a, *b, *c] = convert([*a, *b, *c]);
-            }
-        }
-        let format = self.image.format;
+        // Short passes keep more vectors in flight than one long chain would.
+        let (format, length) = (self.image.format, length.min(BLOCK));
         if format == Format::Rgb565 {
-            each(
+            map_colours(
+                simd,
                 blocks,
                 length,
                 #[inline(always)]
-                |[pixel, ..]| {
-                    let bits = (pixel + 8_388_608.0).to_bits() as i32;
-                    [
-                        (bits >> 11 & 31) as f32 / 31.0,
-                        (bits >> 5 & 63) as f32 / 63.0,
-                        (bits & 31) as f32 / 31.0,
-                    ]
-                },
+                |[pixel, ..]| rgb565_to_srgb::<S>(pixel),
             );
-        } else if cfg!(feature = "formats") && format != Format::Lab && format.rgb_order().is_none()
+        } else if cfg!(feature = "formats") && format.rgb_order().is_none() && format != Format::Lab
         {
-            each(blocks, length, yuv_to_srgb);
+            map_colours(
+                simd,
+                blocks,
+                length,
+                #[inline(always)]
+                |yuv| yuv_to_srgb::<S>(yuv),
+            );
         }
         if format != Format::Lab {
-            each(blocks, length, srgb_to_lab);
+            map_colours(
+                simd,
+                blocks,
+                length,
+                #[inline(always)]
+                |rgb| srgb_to_xyz::<S>(rgb),
+            );
+            map_colours(
+                simd,
+                blocks,
+                length,
+                #[inline(always)]
+                |xyz| xyz_to_lab::<S>(xyz),
+            );
         }
-        let [l, a, b] = bytes;
-        for index in 0..length.min(BLOCK) {
-            [l[index], a[index], b[index]] =
-                self.code.pack([blocks[0][index], blocks[1][index], blocks[2][index]]);
+        for start in (0..length).step_by(S::f32s::LEN) {
+            self.code
+                .pack::<S>(load_colour(simd, blocks, start))
+                .store_slice(&mut packed[start..start + S::f32s::LEN]);
         }
     }
 
@@ -297,5 +319,27 @@ fn all_valid_are_numbers(values: &[f32], mask: Option<&[u8]>) -> bool {
             .iter()
             .zip(mask)
             .fold(true, |all, (value, &valid)| all & (valid == 0 || !value.is_nan())),
+    }
+}
+
+#[inline(always)]
+fn load_colour<S: Simd>(simd: S, [a, b, c]: &[[f32; BLOCK]; 3], start: usize) -> Colour<S> {
+    let end = start + S::f32s::LEN;
+    let first = S::f32s::from_slice(simd, &a[start..end]);
+    [first, S::f32s::from_slice(simd, &b[start..end]), S::f32s::from_slice(simd, &c[start..end])]
+}
+
+#[inline(always)]
+fn map_colours<S: Simd>(
+    simd: S,
+    blocks: &mut [[f32; BLOCK]; 3],
+    length: usize,
+    map: impl Fn(Colour<S>) -> Colour<S>,
+) {
+    for start in (0..length).step_by(S::f32s::LEN) {
+        let colour = map(load_colour(simd, blocks, start));
+        for (block, coordinate) in blocks.iter_mut().zip(colour) {
+            coordinate.store_slice(&mut block[start..start + S::f32s::LEN]);
+        }
     }
 }

@@ -1,8 +1,9 @@
 //! Colour spaces: YUV to sRGB, sRGB to CIELAB (D65), and CIELAB to feature bytes.
 //!
-//! Only plain float arithmetic is used, which rounds alike everywhere and vectorises.
+//! Only plain float arithmetic is used, which rounds alike everywhere.
 
-use crate::simd::{clamp, round_to_byte};
+use crate::simd::ROUNDER;
+use fearless_simd::prelude::*;
 
 /// How CIELAB is packed into three bytes.
 #[derive(Clone, Copy, PartialEq)]
@@ -21,54 +22,96 @@ impl LabCode {
     /// True CIELAB distances, at the finest step that holds all of sRGB.
     pub(crate) const UNIFORM: Self = Self { lightness: 1.18, chroma: 1.18, damping: 0.0 };
 
+    /// The three bytes, first to third in the memory of each lane.
     #[inline(always)]
-    pub(super) fn pack(self, [l, a, b]: [f32; 3]) -> [u8; 3] {
-        let chroma =
-            |c: f32| round_to_byte(128.0 + c * self.chroma / (1.0 + c.abs() * self.damping));
-        [round_to_byte(l * self.lightness), chroma(a), chroma(b)]
+    pub(super) fn pack<S: Simd>(self, [l, a, b]: Colour<S>) -> S::u32s {
+        let (a, b) = (self.pack_chroma::<S>(a), self.pack_chroma::<S>(b));
+        let packed = to_byte::<S>(l * self.lightness) | (a << 8) | (b << 16);
+        if cfg!(target_endian = "big") { packed.swap_bytes() } else { packed }
     }
+
+    #[inline(always)]
+    fn pack_chroma<S: Simd>(self, value: S::f32s) -> S::u32s {
+        to_byte::<S>(value * self.chroma / (value.abs() * self.damping + 1.0) + 128.0)
+    }
+}
+
+/// A vector for each of three coordinates.
+pub(super) type Colour<S> = [<S as Simd>::f32s; 3];
+
+#[inline(always)]
+fn to_byte<S: Simd>(value: S::f32s) -> S::u32s {
+    (value.max(0.0).min(255.0) + ROUNDER).to_bits() & 255
+}
+
+/// From whole 16-bit pixels to sRGB.
+#[inline(always)]
+pub(super) fn rgb565_to_srgb<S: Simd>(pixel: S::f32s) -> Colour<S> {
+    let bits = (pixel + ROUNDER).to_bits().cast_signed();
+    let (red, green, blue) = ((bits >> 11) & 31, (bits >> 5) & 63, bits & 31);
+    let (red, green, blue): (S::f32s, S::f32s, S::f32s) =
+        (red.to_float(), green.to_float(), blue.to_float());
+    [red * (1.0 / 31.0), green * (1.0 / 63.0), blue * (1.0 / 31.0)]
 }
 
 /// From BT.601, with luma from 0 to 1 and chroma within 0.5 of 0, to sRGB.
 #[inline(always)]
-pub(super) fn yuv_to_srgb([y, u, v]: [f32; 3]) -> [f32; 3] {
-    [y + 1.402 * v, y - 0.344_136 * u - 0.714_136 * v, y + 1.772 * u]
+pub(super) fn yuv_to_srgb<S: Simd>([y, u, v]: Colour<S>) -> Colour<S> {
+    [y + v * 1.402, y - u * 0.344_136 - v * 0.714_136, y + u * 1.772]
 }
 
-/// From sRGB, clamped to 0 to 1, to within 0.2 of exact CIELAB.
+/// From sRGB, clamped to 0 to 1, to XYZ relative to the white point.
 #[inline(always)]
-pub(super) fn srgb_to_lab([red, green, blue]: [f32; 3]) -> [f32; 3] {
-    let (red, green, blue) = (linear(red), linear(green), linear(blue));
-    // The rows of the sRGB matrix, each divided by the white point's coordinate.
-    let x = response(0.433_953 * red + 0.376_219 * green + 0.189_828 * blue);
-    let y = response(0.212_671 * red + 0.715_160 * green + 0.072_169 * blue);
-    let z = response(0.017_758 * red + 0.109_477 * green + 0.872_765 * blue);
-    [116.0 * y - 16.0, 500.0 * (x - y), 200.0 * (y - z)]
+pub(super) fn srgb_to_xyz<S: Simd>([red, green, blue]: Colour<S>) -> Colour<S> {
+    let (red, green, blue) = (linear::<S>(red), linear::<S>(green), linear::<S>(blue));
+    [
+        red * 0.433_953 + green * 0.376_219 + blue * 0.189_828,
+        red * 0.212_671 + green * 0.715_160 + blue * 0.072_169,
+        red * 0.017_758 + green * 0.109_477 + blue * 0.872_765,
+    ]
+}
+
+/// Together with [`srgb_to_xyz`], this is within 0.2 of exact CIELAB.
+#[inline(always)]
+pub(super) fn xyz_to_lab<S: Simd>([x, y, z]: Colour<S>) -> Colour<S> {
+    let (x, y, z) = (response::<S>(x), response::<S>(y), response::<S>(z));
+    [y * 116.0 - 16.0, (x - y) * 500.0, (y - z) * 200.0]
 }
 
 /// Undoes sRGB's gamma, by a polynomial fitted for the least error in L.
 #[inline(always)]
-fn linear(encoded: f32) -> f32 {
-    let v = clamp(encoded, 0.0, 1.0);
-    let curve = 0.001_055_179
-        + v * (0.028_356_517 + v * (0.559_820_1 + v * (0.528_505_4 - v * 0.118_256_24)));
-    if v > 0.040_45 { curve } else { v * (1.0 / 12.92) }
+fn linear<S: Simd>(encoded: S::f32s) -> S::f32s {
+    let v = encoded.max(0.0).min(1.0);
+    let curve = (((v * -0.118_256_24 + 0.528_505_4) * v + 0.559_820_1) * v + 0.028_356_517) * v
+        + 0.001_055_179;
+    v.simd_gt(0.040_45).select(curve, v * (1.0 / 12.92))
 }
 
 /// CIELAB's cube root, with its linear toe.
 #[inline(always)]
-fn response(light: f32) -> f32 {
+fn response<S: Simd>(light: S::f32s) -> S::f32s {
     // Thirding the exponent bits gives the inverse cube root to 4%; a quadratic corrects it.
-    let guess = f32::from_bits(0x54a2_3000_u32.wrapping_sub((light.to_bits() >> 16) * 21_845));
+    let third = (light.to_bits() >> 16) * 21_845;
+    let guess = S::f32s::from_bits(S::u32s::splat(light.token(), 0x54a2_3000) - third);
     let root = light * guess * guess;
     let error = root * guess;
-    let root = root * (2.221_441_5 + error * (-1.772_101_4 + error * 0.550_676_95));
-    if light > 0.008_856 { root } else { 7.787 * light + 16.0 / 116.0 }
+    let root = root * ((error * 0.550_676_95 - 1.772_101_4) * error + 2.221_441_5);
+    light.simd_gt(0.008_856).select(root, light * 7.787 + 16.0 / 116.0)
 }
 
 #[cfg(test)]
 mod tests {
-    use super::*;
+    use fearless_simd::{Level, dispatch, prelude::*};
+
+    fn srgb_to_lab(rgb: [f32; 3]) -> [f32; 3] {
+        fn first_lanes<S: Simd>(simd: S, rgb: [f32; 3]) -> [f32; 3] {
+            super::xyz_to_lab::<S>(super::srgb_to_xyz::<S>(
+                rgb.map(|value| S::f32s::splat(simd, value)),
+            ))
+            .map(|lanes| lanes[0])
+        }
+        dispatch!(Level::baseline(), simd => first_lanes(simd, rgb))
+    }
 
     fn assert_close(found: [f32; 3], expected: [f64; 3]) {
         let close = found.iter().zip(expected).all(|(&a, b)| (f64::from(a) - b).abs() < 0.2);

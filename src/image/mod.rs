@@ -9,6 +9,7 @@ mod line;
 mod planes;
 mod scale;
 mod shape;
+mod sharpen;
 mod view;
 
 pub(crate) use cells::Cells;
@@ -18,4 +19,5 @@ pub(crate) use lab::LabCode;
 pub(crate) use line::{Affine, BLOCK, Line};
 pub(crate) use planes::{Planes, PlanesMut, Raster};
 pub use shape::Shape;
+pub(crate) use sharpen::sharpen;
 pub use view::{Element, Sample, Strides, View};

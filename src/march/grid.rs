@@ -30,6 +30,17 @@ impl<const AXES: usize> Grid<AXES> {
             + (0..AXES).map(|axis| position[axis] * self.steps[axis]).sum::<usize>()
     }
 
+    #[inline(always)]
+    pub fn position(&self, vertex: u32) -> [usize; 3] {
+        let (mut position, mut rest) = ([0; 3], vertex - self.steps[AXES - 1] as u32);
+        for axis in (1..AXES).rev() {
+            let step = self.steps[axis] as u32;
+            (position[axis], rest) = ((rest / step) as usize, rest % step);
+        }
+        position[0] = rest as usize;
+        position
+    }
+
     /// The `[y, z]` and the first vertex of each row.
     pub fn rows(&self) -> impl Iterator<Item = ([usize; 2], usize)> {
         (0..self.shape.rows()).map(|row| {

@@ -32,7 +32,10 @@ pub(crate) fn spread<const AXES: usize>(
         passed += in_strip;
         let due = share(passed, total, valid) - placed;
         // Bresenham's walk: a seed falls due whenever `owed` passes a whole strip.
-        let (mut owed, whole) = (in_strip as u64 / 2, in_strip as u64);
+        // Where seeds are dense, strips are staggered, or the gaps would line up into corridors.
+        let phase =
+            if valid >> AXES < total { (strip as u32).wrapping_mul(0x9e37_79b9) } else { 1 << 31 };
+        let (mut owed, whole) = ((in_strip as u64 * u64::from(phase)) >> 32, in_strip as u64);
         for x in 0..if due > 0 { width } else { 0 } {
             let in_column = section.count(x);
             owed += in_column as u64 * due as u64;
@@ -74,6 +77,35 @@ pub(crate) fn settle<const AXES: usize>(
         if best as u32 != 0 {
             (open[*seed as usize], open[best as u32 as usize]) = (1, 0);
             *seed = best as u32;
+        }
+    }
+    seeds.iter().for_each(|&seed| open[seed as usize] = 1);
+}
+
+/// Moves each seed within half a spacing of the grid's rim onto it, if that vertex is open and
+/// holds no other seed. `open` is left as it was.
+pub(crate) fn draw_to_rim<const AXES: usize>(
+    grid: &Grid<AXES>,
+    open: &mut [u8],
+    valid: usize,
+    seeds: &mut [u32],
+) {
+    let (sides, strips) = (grid.shape.sides(), strips(grid, valid, seeds.len().max(1)));
+    let reach = [0, 1, 2]
+        .map(|axis| if strips[axis] > 2 { sides[axis].div_ceil(strips[axis]) / 2 + 1 } else { 0 });
+    seeds.iter().for_each(|&seed| open[seed as usize] = 0);
+    for seed in seeds.iter_mut() {
+        let mut position = grid.position(*seed);
+        for axis in 0..AXES {
+            if position[axis] < reach[axis] {
+                position[axis] = 0;
+            } else if position[axis] + reach[axis] >= sides[axis] {
+                position[axis] = sides[axis] - 1;
+            }
+        }
+        let vertex = grid.vertex(position);
+        if open[vertex] == 1 {
+            (open[*seed as usize], open[vertex], *seed) = (1, 0, vertex as u32);
         }
     }
     seeds.iter().for_each(|&seed| open[seed as usize] = 1);

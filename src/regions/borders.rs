@@ -1,6 +1,8 @@
 //! The borders between regions, gathered in a hash table.
 
 use crate::image::Raster;
+use crate::simd::{WIDEST, abs_diff, load_clipped};
+use fearless_simd::prelude::*;
 
 /// The border between two regions.
 #[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
@@ -62,46 +64,57 @@ impl<'a> BorderTable<'a> {
     /// Adds the pairs along `axis` whose labels differ. `near` holds the labels from the pixel at
     /// `start` on, `far` those of their next neighbours, and `first` is added to both.
     #[inline(always)]
-    pub fn add_pairs(
+    pub fn add_pairs<S: Simd>(
         &mut self,
+        simd: S,
         raster: &Raster<'_>,
         start: [usize; 3],
         axis: usize,
         [near, far]: [&[i32]; 2],
         first: u32,
     ) {
-        let (features, shape) = (&raster.features, raster.shape());
+        let (features, shape, lanes) = (&raster.features, raster.shape(), S::u8s::LEN);
         let row = start[2] * shape.height + start[1];
         let row_bytes = features.channels * shape.width;
         let (here, next) =
             (&features.bytes[row * row_bytes..], [1, row_bytes, shape.height * row_bytes][axis]);
         let chances = raster.edges.map(|edges| edges.row(row, axis));
-        for (block, (near, far)) in near.chunks(64).zip(far.chunks(64)).enumerate() {
-            let mut differing = 0_u64;
-            for (bit, (&a, &b)) in near.iter().zip(far).enumerate() {
-                differing |= u64::from((a != b) & ((a | b) >= 0)) << bit;
+        let mut contrasts = [0; WIDEST];
+        for block in (0..far.len()).step_by(lanes) {
+            let (x, mut differing) = (start[0] + block, differing_pairs(simd, [near, far], block));
+            if differing == 0 {
+                continue;
             }
+            let mut sums = (S::u16s::splat(simd, 0), S::u16s::splat(simd, 0));
+            for channel in 0..features.channels {
+                let pixels = &here[channel * shape.width + x..];
+                let (low, high) =
+                    abs_diff::<S>(load_clipped(simd, pixels), load_clipped(simd, &pixels[next..]))
+                        .widen();
+                sums = (sums.0.saturating_add(low), sums.1.saturating_add(high));
+            }
+            sums.0.store_slice(&mut contrasts[..lanes / 2]);
+            sums.1.store_slice(&mut contrasts[lanes / 2..lanes]);
             while differing != 0 {
                 let bit = differing.trailing_zeros() as usize;
                 differing &= differing - 1;
-                let x = start[0] + 64 * block + bit;
-                let mut contrast = 0;
-                for channel in 0..features.channels {
-                    let at = channel * shape.width + x;
-                    contrast += i32::from(here[at].abs_diff(here[at + next]));
-                }
-                let chance = chances.map_or(0.0, |chances| chances[x].into());
-                let part =
-                    Border { length: 1.0, contrast: contrast as f32, chance, ..Border::default() };
-                self.add([first + near[bit] as u32, first + far[bit] as u32], part);
+                let chance = chances.map_or(0.0, |chances| chances[x + bit].into());
+                let part = Border {
+                    length: 1.0,
+                    contrast: contrasts[bit].into(),
+                    chance,
+                    ..Border::default()
+                };
+                self.add([first + near[block + bit] as u32, first + far[block + bit] as u32], part);
             }
         }
     }
 
     /// Adds all pairs within the box of `raster` at `corner`. `labels` gives its row at `[y, z]`.
     #[inline(always)]
-    pub fn add_box<'l>(
+    pub fn add_box<'l, S: Simd>(
         &mut self,
+        simd: S,
         raster: &Raster<'_>,
         (corner, [_, height, depth]): ([usize; 3], [usize; 3]),
         labels: impl Fn([usize; 2]) -> &'l [i32],
@@ -117,9 +130,28 @@ impl<'a> BorderTable<'a> {
                         2 if z + 1 < depth => labels([y, z + 1]),
                         _ => continue,
                     };
-                    self.add_pairs(raster, start, axis, [near, far], first);
+                    self.add_pairs(simd, raster, start, axis, [near, far], first);
                 }
             }
         }
     }
+}
+
+/// A bit for each pair from `start` on, as many as a vector has bytes, that joins two regions.
+#[inline(always)]
+fn differing_pairs<S: Simd>(simd: S, [near, far]: [&[i32]; 2], start: usize) -> u64 {
+    let (lanes, end, mut bits) = (S::i32s::LEN, far.len().min(start + S::u8s::LEN), 0);
+    if far.len() < lanes {
+        let joins = |pair: usize| near[pair] != far[pair] && near[pair] | far[pair] >= 0;
+        return (0..far.len()).map(|pair| u64::from(joins(pair)) << pair).sum();
+    }
+    for pair in (start..end).step_by(lanes) {
+        // The last vector overlaps the one before.
+        let from = pair.min(end - lanes);
+        let a = S::i32s::from_slice(simd, &near[from..from + lanes]);
+        let b = S::i32s::from_slice(simd, &far[from..from + lanes]);
+        bits |=
+            ((a ^ b) | ((a | b) >> 31)).simd_gt(0).to_bitmask() >> (pair - from) << (pair - start);
+    }
+    bits
 }

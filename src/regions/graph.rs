@@ -64,7 +64,7 @@ impl<'a> RegionGraph<'a> {
         let mut table =
             BorderTable::new(&mut self.borders[..regions * Self::borders_each(shape)], self.slots);
         let row = |[y, z]: [usize; 2]| &labels[shape.index([0, y, z])..][..shape.width];
-        dispatch!(runner.level, _simd => table.add_box(raster, ([0; 3], shape.sides()), row, 0));
+        dispatch!(runner.level, simd => table.add_box(simd, raster, ([0; 3], shape.sides()), row, 0));
         let used = table.used;
         self.start(regions, used);
     }

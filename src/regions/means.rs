@@ -105,10 +105,10 @@ impl<'a> Means<'a> {
         }
     }
 
-    /// Rounds the means into `palette`, after a first entry for label -1.
+    /// Rounds the means into `palette`, after a first entry for label -1, far from most.
     pub fn round_into(&self, palette: &mut [[u8; 4]]) {
         let (void, regions) = palette.split_at_mut(self.quads);
-        void.fill([0; 4]);
+        void.fill([u8::MAX; 4]);
         for (byte, &mean) in regions.as_flattened_mut().iter_mut().zip(self.colours.as_flattened())
         {
             *byte = round_to_byte(mean);

@@ -1,6 +1,6 @@
 //! Merges neighbouring regions, cheapest first.
 //!
-//! Each round sorts the borders into buckets by cost and merges an eighth of the regions. That
+//! Each round sorts the borders into buckets by cost and merges a sixth of the regions. That
 //! follows the greedy order closely, needs no heap, and takes linear time in all.
 
 use super::{Border, BorderTable, RegionGraph};
@@ -11,10 +11,10 @@ use crate::simd::sqrt;
 use fearless_simd::{dispatch, prelude::*};
 
 /// Regions stay under this multiple of the final mean area while any other merge is left.
-const LARGEST: f32 = 3.0;
-const ROUND_SHARE: usize = 8;
-const COLOUR_FLOOR: f32 = 10.0;
-const CONTRAST_FLOOR: f32 = 4.0;
+const LARGEST: f32 = 2.9;
+const ROUND_SHARE: usize = 6;
+const COLOUR_FLOOR: f32 = 8.0;
+const CONTRAST_FLOOR: f32 = 10.0;
 const CHANCE_FLOOR: f32 = 10.0;
 
 /// Four for each octave of cost, from 2^-8.

@@ -7,12 +7,12 @@ mod tuning;
 
 use super::{Job, Problem};
 use crate::error::Result;
-use crate::image::{Cells, Raster};
+use crate::image::{Cells, PlanesMut, Raster, sharpen};
 use crate::regions::{Mender, MergeCost, RegionGraph, Relaxation, quads};
 use crate::workspace::{Arena, PerWorker};
 use plan::{MAX_LEVELS, Plan};
 use tiles::Tiles;
-use tuning::{SWEEPS, Tuning};
+use tuning::{MOST_SWEEPS, Tuning};
 
 /// The scratch for any pixel values.
 pub(super) fn scratch_size(problem: &Problem) -> u64 {
@@ -61,6 +61,8 @@ struct Buffers<'a> {
     /// The label maps of the levels alternate between this and the caller's labels.
     spare_labels: &'a mut [i32],
     palette: &'a mut [[u8; 4]],
+    /// The features of the march's cells, unless those are pixels.
+    sharp: Option<PlanesMut<'a>>,
     /// For the march and the merge, and then for relaxing.
     stages: &'a mut [u8],
 }
@@ -102,6 +104,9 @@ impl<'a> Recipe<'a> {
         Buffers {
             spare_labels: arena.take(levels[1.min(levels.len() - 1)].shape.pixels()),
             palette: arena.take_each(self.most_regions() + 1, quads(self.problem.channels)),
+            sharp: (levels.len() > 1).then(|| {
+                PlanesMut::carve(arena, self.plan.coarsest().shape, self.problem.channels)
+            }),
             stages: arena.take_bytes(marching.max(relaxing)),
         }
     }
@@ -124,8 +129,8 @@ impl<'a> Recipe<'a> {
     fn carve_rings<'w>(&self, arena: &mut Arena<'w>) -> PerWorker<'w> {
         let Problem { shape, channels, with_edges, workers, .. } = *self.problem;
         let size =
-            Relaxation::scratch_size(shape, channels, with_edges, self.most_regions(), SWEEPS);
-        arena.take_per_worker(workers.min(Relaxation::most_workers(shape, SWEEPS)), size)
+            Relaxation::scratch_size(shape, channels, with_edges, self.most_regions(), MOST_SWEEPS);
+        arena.take_per_worker(workers.min(Relaxation::most_workers(shape, MOST_SWEEPS)), size)
     }
 
     fn carve_mender<'w>(&self, arena: &mut Arena<'w>) -> Mender<'w> {
@@ -147,7 +152,11 @@ impl<'a> Recipe<'a> {
                 .carve_cells(&mut arena, level)
                 .average(&rasters[level - 1], &runner.part(0.0, 0.0))?;
         }
-        let Buffers { spare_labels, palette, stages } = self.carve_buffers(&mut arena);
+        let Buffers { spare_labels, palette, sharp, stages } = self.carve_buffers(&mut arena);
+        if let Some(mut sharp) = sharp {
+            sharpen(&rasters[levels.len() - 1], &mut sharp, &runner.part(0.0, 0.0))?;
+            rasters[levels.len() - 1].features = sharp.finish();
+        }
         let cells = rasters[levels.len() - 1];
 
         // The last level must be written to the caller's labels.
@@ -167,6 +176,7 @@ impl<'a> Recipe<'a> {
             cells,
             seeds: self.tuning.seeds(self.count),
             floor: self.tuning.floor(),
+            hugs_rims: self.tuning.hugs_rims(),
         };
         tiles.march(
             from,
@@ -184,14 +194,16 @@ impl<'a> Recipe<'a> {
         (from, to) =
             if levels.len() % 2 == 0 { (labels, spare_labels) } else { (spare_labels, labels) };
         for (index, level) in levels.iter().enumerate().rev() {
+            let factors = levels.get(index + 1).map_or([1; 3], |coarser| coarser.factors);
+            let cells_each = level.shape.pixels() / self.count;
             let relaxation = Relaxation {
                 raster: rasters[index],
                 coarse: from,
-                factors: levels.get(index + 1).map_or([1; 3], |coarser| coarser.factors),
+                factors,
                 regions,
                 palette,
-                smoothness: self.tuning.smoothness(level),
-                sweeps: SWEEPS,
+                smoothness: self.tuning.smoothness(level, cells_each),
+                sweeps: self.tuning.sweeps(cells_each, factors),
             };
             let share = if index == 0 { runner.part(0.6, 0.9) } else { runner.part(0.6, 0.6) };
             relaxation.run(&mut to[..level.shape.pixels()], &mut rings, &share)?;

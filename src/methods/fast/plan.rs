@@ -14,6 +14,10 @@ const CHEAP_CELL_AREA: usize = 17;
 const TILE_SIDE: usize = 176;
 const TILE_SIDE_3D: usize = 32;
 
+pub(super) fn fewest_cells(shape: Shape) -> usize {
+    if shape.is_volume() { FEWEST_CELLS_3D } else { FEWEST_CELLS }
+}
+
 /// A grid of pixels or cells.
 #[derive(Clone, Copy)]
 pub(super) struct Level {
@@ -54,8 +58,7 @@ impl Plan {
     /// The cells wanted over the whole of `shape`, for `regions` over `valid` of its pixels.
     pub fn cells_wanted(shape: Shape, valid: usize, regions: usize, fineness: usize) -> u64 {
         let over = |pixels: usize| {
-            let (fewest, growth) =
-                if shape.is_volume() { (FEWEST_CELLS_3D, 4) } else { (FEWEST_CELLS, 1) };
+            let (fewest, growth) = (fewest_cells(shape), if shape.is_volume() { 4 } else { 1 });
             let cheap =
                 (pixels / CHEAP_CELL_AREA).min(regions.max(48).saturating_mul(MOST_CELLS * growth));
             (regions as u64 * fewest as u64).max(cheap as u64) * fineness as u64

@@ -22,6 +22,8 @@ pub(super) struct Tiles<'a> {
     pub seeds: usize,
     /// The least potential.
     pub floor: f32,
+    /// Whether seeds near the rim of a tile move onto it.
+    pub hugs_rims: bool,
 }
 
 /// A tile, with its part of the graph.
@@ -103,7 +105,7 @@ impl Tiles<'_> {
             used += usize::from(borders[used].length > 0.0);
         }
         let mut seams = BorderTable::new(&mut borders[used..], graph.slots);
-        self.add_seams(labels, &mut seams);
+        dispatch!(runner.level, simd => self.add_seams(simd, labels, &mut seams));
         let used = used + seams.used;
         graph.start(regions, used);
         Ok(())
@@ -136,19 +138,11 @@ impl Tiles<'_> {
             Scratch::carve(&mut Arena::new(scratch), &grid, self.cells.features.channels);
         samples.load(&grid, &self.cells, tile.corner, &mut front);
 
-        // The seeds and the roughness borrow arrays that are not in use yet.
+        // The seeds borrow an array that is not in use yet.
         let seeds = &mut tile.slots[..tile.means.areas.len()];
         seeds::spread(&grid, front.open, tile.valid, seeds);
-        if self.cells.shape().pixels() >= 4 * self.seeds {
-            measure_roughness(&grid, &samples, front.open, front.labels);
-            seeds::settle(
-                &grid,
-                front.open,
-                seeds,
-                #[inline(always)]
-                |vertex| front.labels[vertex] as u32,
-            );
-            front.labels.fill(-1);
+        if self.hugs_rims {
+            seeds::draw_to_rim(&grid, front.open, tile.valid, seeds);
         }
         for (region, &seed) in seeds.iter().enumerate() {
             front.seed(seed, region, 0.0);
@@ -184,6 +178,7 @@ impl Tiles<'_> {
         let row = |[y, z]: [usize; 2]| &front.labels[grid.vertex([0, y, z])..][..tile.shape.width];
         let mut table = BorderTable::new(tile.borders, tile.slots);
         table.add_box(
+            simd,
             &self.cells,
             (tile.corner, tile.shape.sides()),
             row,
@@ -200,7 +195,8 @@ impl Tiles<'_> {
     }
 
     /// Adds the pairs of cells that lie in different tiles.
-    fn add_seams(&self, labels: &[i32], table: &mut BorderTable<'_>) {
+    #[inline(always)]
+    fn add_seams<S: Simd>(&self, simd: S, labels: &[i32], table: &mut BorderTable<'_>) {
         let shape = self.cells.shape();
         for (corner, tile) in (0..self.plan.tiles()).map(|index| self.plan.tile(index)) {
             for axis in (0..shape.axes()).filter(|&axis| corner[axis] > 0) {
@@ -210,43 +206,7 @@ impl Tiles<'_> {
                     let start = [start[0], start[1] + row % face[1], start[2] + row / face[1]];
                     let sides = [0, shape.steps()[axis]]
                         .map(|step| &labels[shape.index(start) + step..][..face[0]]);
-                    table.add_pairs(&self.cells, start, axis, sides, 0);
-                }
-            }
-        }
-    }
-}
-
-/// Sums each cell's differences to its open neighbours. Seeds that avoid rough cells start no
-/// region of mixed colour along an edge.
-#[inline(always)]
-fn measure_roughness<const AXES: usize>(
-    grid: &Grid<AXES>,
-    samples: &Samples<'_>,
-    open: &[u8],
-    roughness: &mut [i32],
-) {
-    roughness.fill(0);
-    let difference = |a: &[u8; 4], b: &[u8; 4]| {
-        let bytes = u32::from_ne_bytes([0, 1, 2, 3].map(|lane| a[lane].abs_diff(b[lane])));
-        let pairs = (bytes & 0x00ff_00ff) + (bytes >> 8 & 0x00ff_00ff);
-        ((pairs & 0xffff) + (pairs >> 16)) as i32
-    };
-    for step in grid.steps {
-        for (here, there) in [(0, step), (step, 0)] {
-            let (values, quads) = (&*samples.values, samples.quads);
-            let cells = roughness[here..].iter_mut().zip(&open[there..]);
-            if quads == 1 {
-                for ((sum, &open), (a, b)) in cells.zip(values[here..].iter().zip(&values[there..]))
-                {
-                    *sum += difference(a, b) & -i32::from(open);
-                }
-            } else {
-                let pairs =
-                    values[here * quads..].chunks(quads).zip(values[there * quads..].chunks(quads));
-                for ((sum, &open), (a, b)) in cells.zip(pairs) {
-                    *sum += a.iter().zip(b).map(|(a, b)| difference(a, b)).sum::<i32>()
-                        & -i32::from(open);
+                    table.add_pairs(simd, &self.cells, start, axis, sides, 0);
                 }
             }
         }

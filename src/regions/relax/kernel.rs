@@ -2,7 +2,7 @@
 
 use super::Smoothness;
 use super::ring::{Ring, RingLayout};
-use crate::simd::abs_diff;
+use crate::simd::{WIDEST, abs_diff};
 use fearless_simd::prelude::*;
 
 /// The pairs of faces that share a diagonal neighbour, those of the xy plane first. Face `2 * axis`
@@ -52,6 +52,13 @@ pub(super) fn relax_slice<S: Simd>(
     }
 }
 
+type Lanes<S> = <<S as Simd>::u8s as SimdBase<S>>::Array;
+
+#[inline(always)]
+fn add_where_zero<S: Simd>(sum: S::u8s, added: S::u8s, condition: S::u8s) -> S::u8s {
+    condition.simd_eq(0).select(sum.saturating_add(added), sum)
+}
+
 /// Half a row, and where its neighbours are in the ring.
 struct Kernel<'a, S: Simd, const FACES: usize, const DIAGONALS: usize, const LABEL: usize> {
     simd: S,
@@ -92,6 +99,8 @@ impl<S: Simd, const FACES: usize, const DIAGONALS: usize, const LABEL: usize>
                     unrolled!(corner < DIAGONALS => {
                         kernel.diagonals[corner] = (centre + steps[CORNERS[corner][0]] + steps[CORNERS[corner][1]]) as usize;
                     });
+                    let furthest = kernel.diagonals.iter().chain(&kernel.faces).fold(kernel.centre, |a, &b| a.max(b));
+                    assert!(kernel.bytes.len().saturating_sub(furthest) >= layout.half - WIDEST);
                     for x in (0..(layout.width + 1 - parity) / 2).step_by(S::u8s::LEN) {
                         kernel.relax(x, smoothness);
                     }
@@ -102,7 +111,19 @@ impl<S: Simd, const FACES: usize, const DIAGONALS: usize, const LABEL: usize>
 
     #[inline(always)]
     fn load(&self, at: usize) -> S::u8s {
-        S::u8s::from_slice(self.simd, &self.bytes[at..at + S::u8s::LEN])
+        debug_assert!(at + S::u8s::LEN <= self.bytes.len());
+        // SAFETY: `relax_slice` has checked that the planes of every neighbour lie in the ring,
+        // and any bytes make a byte array. Checking each load instead takes a third longer.
+        S::u8s::load_array(self.simd, unsafe {
+            self.bytes.as_ptr().add(at).cast::<Lanes<S>>().read()
+        })
+    }
+
+    #[inline(always)]
+    fn store(&mut self, at: usize, vector: S::u8s) {
+        debug_assert!(at + S::u8s::LEN <= self.bytes.len());
+        // SAFETY: as for `load`.
+        unsafe { self.bytes.as_mut_ptr().add(at).cast::<Lanes<S>>().write(vector.to_array()) };
     }
 
     #[inline(always)]
@@ -112,92 +133,90 @@ impl<S: Simd, const FACES: usize, const DIAGONALS: usize, const LABEL: usize>
         label
     }
 
+    /// Zero just where the pixels at `at` have the label.
     #[inline(always)]
-    fn has_label(&self, at: usize, label: &[S::u8s; LABEL]) -> S::mask8s {
+    fn mismatch(&self, at: usize, label: &[S::u8s; LABEL]) -> S::u8s {
         let (found, mut difference) = (self.label(at), S::u8s::splat(self.simd, 0));
         unrolled!(byte < LABEL => { difference |= found[byte] ^ label[byte]; });
-        difference.simd_eq(0)
+        difference
     }
 
+    /// Zero just where the label is void.
     #[inline(always)]
-    fn is_void(&self, label: &[S::u8s; LABEL]) -> S::mask8s {
+    fn presence(&self, label: &[S::u8s; LABEL]) -> S::u8s {
         let mut all = label[0];
         unrolled!(byte < LABEL => { all &= label[byte]; });
-        all.simd_eq(u8::MAX)
+        !all
     }
 
+    /// Conditions are kept as bytes that are zero or not, since logic on lane masks is slow.
     #[inline(always)]
     fn relax(&mut self, x: usize, smoothness: &Smoothness) {
         let (simd, RingLayout { plane, channels, .. }) = (self.simd, self.layout);
-        let (zero, none) = (S::u8s::splat(simd, 0), S::mask8s::splat(simd, false));
+        let (zero, one) = (S::u8s::splat(simd, 0), S::u8s::splat(simd, 1));
         let own = self.label(self.centre + x);
-        let (mut same, mut inside) = ([none; 6], !none);
+        let (mut differs, mut on_border) = ([zero; 6], zero);
         unrolled!(face < FACES => {
-            same[face] = self.has_label(self.faces[face] + x, &own);
-            inside &= same[face];
+            differs[face] = self.mismatch(self.faces[face] + x, &own);
+            on_border |= differs[face];
         });
-        if inside.all_true() {
+        if on_border.simd_eq(0).all_true() {
             return;
         }
 
         // The rival is the differing neighbour whose mean is nearest.
         let (own_distance, distances) = self.distances(x);
-        let (mut rival, mut rival_distance, mut chosen, mut found) = (own, !zero, [none; 6], none);
+        let (mut rival, mut rival_distance) = (own, !zero);
+        let mut chosen = [S::mask8s::splat(simd, false); 6];
         unrolled!(face < FACES => {
+            let distance = differs[face].simd_eq(0).select(!zero, distances[face]);
             let label = self.label(self.faces[face] + x);
-            chosen[face] = !(same[face] | self.is_void(&label)) & distances[face].simd_le(rival_distance);
-            rival_distance = chosen[face].select(distances[face], rival_distance);
+            chosen[face] = distance.simd_lt(rival_distance);
+            rival_distance = rival_distance.min(distance);
             unrolled!(byte < LABEL => { rival[byte] = chosen[face].select(label[byte], rival[byte]); });
-            found |= chosen[face];
         });
 
         let mut gain = own_distance.saturating_sub(rival_distance);
         let mut loss = rival_distance.saturating_sub(own_distance);
+        let allowed = if smoothness.holds_ties { (gain | loss).min(one) } else { one };
+        if smoothness.colour_shift > 0 {
+            (gain, loss) = (gain >> smoothness.colour_shift, loss >> smoothness.colour_shift);
+        }
         let (face_charges, diagonal_charges) = self.charges(x, smoothness);
         unrolled!(face < FACES => {
-            let agrees = self.has_label(self.faces[face] + x, &rival);
-            gain = agrees.select(gain.saturating_add(face_charges[face]), gain);
-            loss = same[face].select(loss.saturating_add(face_charges[face]), loss);
+            gain = add_where_zero::<S>(gain, face_charges[face], self.mismatch(self.faces[face] + x, &rival));
+            loss = add_where_zero::<S>(loss, face_charges[face], differs[face]);
         });
         // The region stays connected if its faces link up through diagonals. That holds if only
         // one lacks a link to an earlier face, taking them in order around the pixel or in reverse.
-        let (mut forward, mut backward) = (same, same);
+        let (mut unlinked_forward, mut unlinked_backward) = ([one; 6], [one; 6]);
         unrolled!(corner < DIAGONALS => {
             let ([a, b], at) = (CORNERS[corner], self.diagonals[corner] + x);
-            let kept = self.has_label(at, &own);
-            gain = self.has_label(at, &rival).select(gain.saturating_add(diagonal_charges[corner]), gain);
-            loss = kept.select(loss.saturating_add(diagonal_charges[corner]), loss);
+            let gap = self.mismatch(at, &own);
+            gain = add_where_zero::<S>(gain, diagonal_charges[corner], self.mismatch(at, &rival));
+            loss = add_where_zero::<S>(loss, diagonal_charges[corner], gap);
             let (earlier, later) = if a % 2 <= b % 2 { (a, b) } else { (b, a) };
-            forward[later] &= !(kept & same[earlier]);
-            backward[earlier] &= !(kept & same[later]);
+            unlinked_forward[later] = unlinked_forward[later].min(gap | differs[earlier]);
+            unlinked_backward[earlier] = unlinked_backward[earlier].min(gap | differs[later]);
         });
-        let connected = self.exactly_one(&forward) | self.exactly_one(&backward);
-        let moves = found & connected & gain.simd_gt(loss) & !self.is_void(&own);
+        let (mut forward, mut backward) = (zero, zero);
+        unrolled!(face < FACES => {
+            forward += unlinked_forward[face].saturating_sub(differs[face]);
+            backward += unlinked_backward[face].saturating_sub(differs[face]);
+        });
+        let wanted = gain
+            .saturating_sub(loss)
+            .min(self.presence(&own).min(self.presence(&rival)).min(allowed));
+        let moves = wanted.simd_gt(forward.min(backward) ^ one);
 
         unrolled!(byte < LABEL => { self.store(self.centre + x + byte * plane, moves.select(rival[byte], own[byte])); });
-        unrolled!(face < FACES => { chosen[face] &= moves; });
         for channel in 0..channels {
             let at = x + (LABEL + channel) * plane;
-            let mut mean = self.load(self.centre + at);
+            let old = self.load(self.centre + at);
+            let mut mean = old;
             unrolled!(face < FACES => { mean = chosen[face].select(self.load(self.faces[face] + at), mean); });
-            self.store(self.centre + at, mean);
+            self.store(self.centre + at, moves.select(mean, old));
         }
-    }
-
-    #[inline(always)]
-    fn store(&mut self, at: usize, vector: S::u8s) {
-        vector.store_slice(&mut self.bytes[at..at + S::u8s::LEN]);
-    }
-
-    #[inline(always)]
-    fn exactly_one(&self, masks: &[S::mask8s; 6]) -> S::mask8s {
-        let (mut any, mut several) =
-            (S::mask8s::splat(self.simd, false), S::mask8s::splat(self.simd, false));
-        unrolled!(face < FACES => {
-            several |= any & masks[face];
-            any |= masks[face];
-        });
-        any & !several
     }
 
     /// The distance of each pixel to its own mean and its neighbours', summed over the channels.

@@ -22,6 +22,10 @@ use ring::{Ring, RingLayout};
 /// The charge for each differing neighbour, in feature levels.
 #[derive(Clone, Copy)]
 pub(crate) struct Smoothness {
+    /// Differences in colour are halved so many times, where the charges cannot grow any more.
+    pub colour_shift: u32,
+    /// Whether a pixel stays if colour has no preference, so that a flat area keeps small regions.
+    pub holds_ties: bool,
     /// For a neighbour along each axis.
     pub faces: [u8; 3],
     /// For a diagonal neighbour in the plane across each axis.

@@ -7,7 +7,7 @@
 //! | label bytes | mean channels | feature channels | charge along each axis, with edges |
 //! ```
 //!
-//! Every label byte is 255 outside the image and the mask.
+//! Every label and mean byte is 255 outside the image and the mask.
 
 use super::Relaxation;
 use crate::image::Shape;
@@ -93,10 +93,11 @@ pub(super) struct Ring<'a> {
 
 impl<'a> Ring<'a> {
     pub fn carve(arena: &mut Arena<'a>, layout: RingLayout) -> Self {
-        let rows = layout.slots * layout.slot_rows() + usize::from(layout.volume);
+        // One more row is the last void one, or lets loads run a byte past the end.
+        let rows = layout.slots * layout.slot_rows() + 1;
         Self {
             layout,
-            bytes: arena.take_each(2 * rows, layout.half),
+            bytes: arena.take_each(2 * rows + usize::from(layout.volume), layout.half),
             enlarged: arena.take_each(2 * (layout.label_bytes + layout.channels), layout.plane),
             enlarged_row: usize::MAX,
             groups: arena.take(layout.plane),
@@ -107,7 +108,7 @@ impl<'a> Ring<'a> {
     pub fn clear(&mut self) {
         self.bytes.fill(VOID);
         self.enlarged.fill(VOID);
-        self.groups.fill([0; 4]);
+        self.groups.fill([VOID; 4]);
     }
 
     /// Brings in a slice, which may lie just outside the image.
@@ -166,7 +167,7 @@ impl<'a> Ring<'a> {
             for x in vectors {
                 let shares = load_pair(simd, &mask[row * width + 2 * x..]);
                 for (half, shares) in [(&mut *even, shares.0), (&mut *odd, shares.1)] {
-                    for label in half[x..].chunks_mut(plane).take(label_bytes) {
+                    for label in half[x..].chunks_mut(plane).take(label_bytes + channels) {
                         let (label, void) = (&mut label[..lanes], S::u8s::splat(simd, VOID));
                         shares
                             .simd_eq(0)
@@ -193,7 +194,7 @@ impl<'a> Ring<'a> {
             let length = (width + 1 - parity) / 2;
             if across == 2 && parity == 1 {
                 self.enlarged.copy_within(..carried, carried);
-                (0..label_bytes)
+                (0..label_bytes + channels)
                     .for_each(|byte| self.enlarged[carried + byte * plane + length] = VOID);
                 break;
             }

@@ -1,0 +1,88 @@
+//! Gives each cell that straddles a clean edge the colour of its nearer side.
+//!
+//! Such cells would otherwise form thin regions of a colour that no pixel has.
+
+use super::{Planes, PlanesMut, Raster};
+use crate::error::Result;
+use crate::parallel::Runner;
+use crate::simd::{abs_diff, load_clipped, store_clipped};
+use crate::workspace::PerWorker;
+use fearless_simd::{dispatch, prelude::*};
+
+/// Half the least step across a cell that counts as an edge.
+const LEAST_STEP: usize = 2;
+/// An edge is clean if the cell lies between its neighbours, and the nearer side is flat, to
+/// within the step halved so many times. In texture, sharpening loses detail.
+const CALM_SHIFT: usize = 5;
+
+pub(crate) fn sharpen(
+    cells: &Raster<'_>,
+    sharp: &mut PlanesMut<'_>,
+    runner: &Runner<'_>,
+) -> Result<()> {
+    runner.for_each(sharp.bands(), &mut PerWorker::none(), |band, _| {
+        for (row, sharp) in band {
+            dispatch!(runner.level, simd => sharpen_row(simd, cells, row, sharp));
+        }
+        Ok(())
+    })
+}
+
+#[inline(always)]
+fn sharpen_row<S: Simd>(simd: S, cells: &Raster<'_>, row: usize, sharp: &mut [u8]) {
+    let Planes { bytes, shape, channels } = cells.features;
+    let (width, position) = (shape.width, [0, row % shape.height, row / shape.height]);
+    let first = row * channels * width;
+    sharp.copy_from_slice(&bytes[first..first + sharp.len()]);
+    // Cells near the rim are left as they are along that axis.
+    let steps = [1, channels * width, channels * width * shape.height];
+    let inner = |axis: usize| {
+        axis == 0 || (2..shape.sides()[axis].saturating_sub(2)).contains(&position[axis])
+    };
+    for x in (2..width.saturating_sub(2)).step_by(S::u8s::LEN) {
+        let zero = S::u8s::splat(simd, 0);
+        let mut steepest = S::u8s::splat(simd, LEAST_STEP as u8);
+        let mut choices = [[S::mask8s::splat(simd, false); 2]; 3];
+        for axis in (0..shape.axes()).filter(|&axis| inner(axis)) {
+            // The four steps along five cells, and the step across the middle one. They are
+            // halved, so that the strongest edges do not saturate.
+            let (mut along, mut across) = ([zero; 4], zero);
+            for channel in 0..channels {
+                let (start, mut line) = (first + channel * width + x - 2 * steps[axis], [zero; 5]);
+                for (index, cell) in line.iter_mut().enumerate() {
+                    *cell = load_clipped(simd, &bytes[start + index * steps[axis]..]) >> 1;
+                }
+                for (index, step) in along.iter_mut().enumerate() {
+                    *step = step.saturating_add(abs_diff::<S>(line[index], line[index + 1]));
+                }
+                across = across.saturating_add(abs_diff::<S>(line[1], line[3]));
+            }
+            if let Some(mask) = cells.mask {
+                let (at, step) = (row * width + x, shape.steps()[axis]);
+                let both = load_clipped(simd, &mask[at - step..])
+                    .min(load_clipped(simd, &mask[at + step..]));
+                across = both.simd_eq(0).select(zero, across);
+            }
+            let nearer_before = along[1].simd_le(along[2]);
+            let detour = along[1].saturating_add(along[2]).saturating_sub(across);
+            let unevenness = nearer_before.select(along[0], along[3]).saturating_add(detour);
+            let straddles =
+                across.simd_gt(steepest) & unevenness.simd_le(across >> CALM_SHIFT as u32);
+            steepest = straddles.select(across, steepest);
+            choices[axis] = [straddles, nearer_before];
+        }
+        for (channel, sharp) in sharp.chunks_mut(width).enumerate() {
+            let at = first + channel * width + x;
+            let mut colour = load_clipped(simd, &bytes[at..]);
+            for axis in (0..shape.axes()).filter(|&axis| inner(axis)) {
+                let (before, after) = (
+                    load_clipped(simd, &bytes[at - steps[axis]..]),
+                    load_clipped(simd, &bytes[at + steps[axis]..]),
+                );
+                let [straddles, nearer_before] = choices[axis];
+                colour = straddles.select(nearer_before.select(before, after), colour);
+            }
+            store_clipped::<S>(colour, &mut sharp[x..width - 2]);
+        }
+    }
+}
