@@ -469,6 +469,78 @@ typedef int32_t spx_boundaries;
 #endif // __cplusplus
 
 /**
+ * The settings that only `SPX_METHOD_CUTS` takes. Set it up with `spx_cuts_options_init`.
+ */
+typedef struct spx_cuts_options {
+    /**
+     * The size of this struct, as the caller compiled it.
+     */
+    size_t size;
+    /**
+     * The pairs of terminals that compete for each split, from 1 to 64. The first is the
+     * farthest pair. They are tried eight at a time, and eight is the default.
+     */
+    uint32_t terminal_pairs;
+    /**
+     * Seeds the generator that draws the other pairs.
+     */
+    uint32_t seed;
+    /**
+     * The weight of the colour term, from 0, which turns it off, to 100. The default is 1.
+     */
+    float colour_weight;
+    /**
+     * Unless it is 0, capacities are divided by the width of the segment. The default is 1.
+     */
+    int32_t normalise_width;
+} spx_cuts_options;
+
+/**
+ * One step up a hierarchy.
+ */
+typedef struct spx_merge {
+    /**
+     * The nodes that join. Below the count they are regions; merge `i` makes node `count + i`.
+     */
+    int32_t nodes[2];
+    /**
+     * The strength of the boundary between them. It never falls from one merge to the next. It
+     * is above 0 and at most 1, or infinite where separate pieces of a mask join.
+     */
+    float height;
+} spx_merge;
+
+/**
+ * The outputs of `spx_segment_with` that make a hierarchy. Fill in every field.
+ */
+typedef struct spx_hierarchy {
+    /**
+     * The pixels along x.
+     */
+    size_t width;
+    /**
+     * The pixels along y.
+     */
+    size_t height;
+    /**
+     * The pixels along z; 1 for a 2-D image.
+     */
+    size_t depth;
+    /**
+     * Dense: the finest region of each pixel, and -1 where it is masked.
+     */
+    const int32_t *labels;
+    /**
+     * The merges, from first to last.
+     */
+    const struct spx_merge *merges;
+    /**
+     * The length of `merges`: exactly one fewer than there are regions.
+     */
+    size_t merge_count;
+} spx_hierarchy;
+
+/**
  * Samples in the caller's memory, of any alignment. Strides are in bytes, and may be negative
  * or zero.
  */
@@ -574,16 +646,6 @@ typedef struct spx_ergc_options {
 } spx_ergc_options;
 
 /**
- * The settings that only `SPX_METHOD_CUTS` takes.
- */
-typedef struct spx_cuts_options {
-    /**
-     * The size of this struct, as the caller compiled it.
-     */
-    size_t size;
-} spx_cuts_options;
-
-/**
  * One task of a parallel loop.
  */
 typedef void (*spx_task)(void *context, size_t index);
@@ -667,20 +729,6 @@ typedef struct spx_options {
 } spx_options;
 
 /**
- * One step up a hierarchy.
- */
-typedef struct spx_merge {
-    /**
-     * The nodes that join. Below the count they are regions; merge `i` makes node `count + i`.
-     */
-    int32_t nodes[2];
-    /**
-     * The strength of the boundary between them. It never falls from one merge to the next.
-     */
-    float height;
-} spx_merge;
-
-/**
  * The outputs besides the labels. Set it up with `spx_extras_init`; null leaves one out.
  */
 typedef struct spx_extras {
@@ -709,6 +757,51 @@ typedef struct spx_extras {
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
+
+/**
+ * Sets the defaults. `size` is `sizeof(spx_cuts_options)`.
+ */
+spx_status spx_cuts_options_init(struct spx_cuts_options *options, size_t size);
+
+/**
+ * Sets `*bytes` to the workspace that `spx_hierarchy_cut` and `spx_hierarchy_strength` need for
+ * so many merges.
+ */
+spx_status spx_hierarchy_workspace_size(size_t merge_count, size_t *bytes);
+
+/**
+ * Writes the level of a hierarchy that has `count` regions. They are connected, and each lies
+ * within one region of any lower count.
+ *
+ * `labels` has room for `label_capacity` elements, at least one for each pixel. A count above
+ * the finest level gives `SPX_STATUS_COUNT`, and one below the number of pieces of the mask
+ * `SPX_STATUS_TOO_MANY_PIECES`.
+ *
+ * `regions` may be null. It gets the count, or 0 if every pixel is masked, or the amount that
+ * comes with a status.
+ */
+spx_status spx_hierarchy_cut(const struct spx_hierarchy *hierarchy,
+                             size_t count,
+                             void *workspace,
+                             size_t workspace_size,
+                             int32_t *labels,
+                             size_t label_capacity,
+                             size_t *regions);
+
+/**
+ * Writes the boundaries of all levels as one map: for each pixel, the height at which it joins
+ * the last of its next neighbours along x, y and z. That is 0 inside a finest region and beside
+ * masked pixels.
+ *
+ * `strengths` has room for `strength_capacity` elements, at least one for each pixel. `written`
+ * may be null. It gets the number of pixels, or the amount that comes with a status.
+ */
+spx_status spx_hierarchy_strength(const struct spx_hierarchy *hierarchy,
+                                  void *workspace,
+                                  size_t workspace_size,
+                                  float *strengths,
+                                  size_t strength_capacity,
+                                  size_t *written);
 
 /**
  * A view of interleaved channels with no padding, such as a mask with one channel.

@@ -1,4 +1,19 @@
-//! Hierarchies of regions, as plain arrays.
+//! Hierarchies of regions, as plain arrays: build one once, and cut it at any count.
+//!
+//! Any method fills [`Outputs::merges`](crate::Outputs::merges). With the labels of the same call
+//! they make a [`Hierarchy`].
+
+mod record;
+mod strength;
+
+pub(crate) use record::complete;
+
+use crate::error::{Result, Status, fit_output};
+use crate::image::Shape;
+use crate::limits::MAX_REGIONS;
+use crate::simd::Vectors;
+use crate::workspace::{Arena, addressable};
+use fearless_simd::dispatch;
 
 /// One step up a hierarchy.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -6,6 +21,124 @@
 pub struct Merge {
     /// The nodes that join. Below the count they are regions; merge `i` makes node `count + i`.
     pub nodes: [i32; 2],
-    /// The strength of the boundary between them. It never falls from one merge to the next.
+    /// The strength of the boundary between them. It never falls from one merge to the next. It
+    /// is above 0 and at most 1, or infinite where separate pieces of a mask join.
     pub height: f32,
+}
+
+/// The finest regions of a picture and the merges above them.
+#[derive(Clone, Copy, Debug)]
+pub struct Hierarchy<'a> {
+    /// The shape of the picture.
+    pub shape: Shape,
+    /// Dense: the finest region of each pixel, and -1 where it is masked.
+    pub labels: &'a [i32],
+    /// Exactly one fewer than there are regions.
+    pub merges: &'a [Merge],
+}
+
+/// The bytes of workspace that [`Hierarchy::cut`] and [`Hierarchy::strength`] need for so many
+/// merges.
+pub fn workspace_size(merges: usize) -> Result<usize> {
+    Status::NotBuilt.unless(cfg!(feature = "hierarchy"))?;
+    Status::TooLarge.unless(merges < MAX_REGIONS)?;
+    addressable(Arena::measure(|arena| carve(arena, merges)))
+}
+
+/// Two tables with an element for each node.
+fn carve<'w>(arena: &mut Arena<'w>, merges: usize) -> [&'w mut [i32]; 2] {
+    [(); 2].map(|()| arena.take(2 * merges + 1))
+}
+
+impl Hierarchy<'_> {
+    /// Writes the level with `count` regions to `labels`, and returns that count, or 0 if every
+    /// pixel is masked. Regions are numbered in the order of their lowest finest label.
+    ///
+    /// A count above the finest level fails with `Count`, and one below the number of pieces of
+    /// the mask with `TooManyPieces`. The time is linear in the pixels and the merges.
+    pub fn cut(&self, count: usize, workspace: &mut [u8], labels: &mut [i32]) -> Result<usize> {
+        let ([tops, numbers], any_valid) = self.check(workspace)?;
+        let labels = fit_output(labels, self.labels.len())?;
+        let regions = self.merges.len() + 1;
+        Status::Count.unless((1..=regions).contains(&count))?;
+        let pieces = regions - self.merges.partition_point(|merge| merge.height.is_finite());
+        if count < pieces {
+            return Err(Status::TooManyPieces.with_amount(pieces as u64));
+        }
+
+        (0..).zip(&mut *tops).for_each(|(node, top)| *top = node);
+        for (index, merge) in self.merges[..regions - count].iter().enumerate().rev() {
+            merge.nodes.iter().for_each(|&node| tops[node as usize] = tops[regions + index]);
+        }
+        numbers.fill(-1);
+        let mut next = 0;
+        for top in &mut tops[..regions] {
+            let number = &mut numbers[*top as usize];
+            if *number < 0 {
+                (*number, next) = (next, next + 1);
+            }
+            *top = *number;
+        }
+        dispatch!(Vectors::Best.level(), _simd => look_up(self.labels, &tops[..regions], labels));
+        Ok(if any_valid { count } else { 0 })
+    }
+
+    /// As [`cut`](Self::cut), with its own workspace and labels.
+    #[cfg(feature = "alloc")]
+    pub fn level(&self, count: usize) -> Result<crate::Segmentation> {
+        let mut workspace = alloc::vec![0; workspace_size(self.merges.len())?];
+        let mut labels = alloc::vec![0; self.labels.len()];
+        let count = self.cut(count, &mut workspace, &mut labels)?;
+        Ok(crate::Segmentation { labels, count })
+    }
+
+    /// Checks the arrays. Returns the workspace's tables, and whether any pixel is valid.
+    fn check<'w>(&self, workspace: &'w mut [u8]) -> Result<([&'w mut [i32]; 2], bool)> {
+        self.shape.check()?;
+        Status::Length.unless(self.labels.len() == self.shape.pixels())?;
+        let mut arena = Arena::checked(workspace, workspace_size(self.merges.len())?)?;
+        let [used, spare] = carve(&mut arena, self.merges.len());
+        let (regions, mut last_height) = (self.merges.len() + 1, 0.0);
+        used.fill(0);
+        for (index, merge) in self.merges.iter().enumerate() {
+            Status::Hierarchy.unless(merge.height >= last_height)?;
+            last_height = merge.height;
+            for node in merge.nodes {
+                let earlier = used[..regions + index].get_mut(node as usize);
+                *earlier.filter(|used| **used == 0).ok_or(Status::Hierarchy)? = 1;
+            }
+        }
+        let (lowest, highest) = dispatch!(Vectors::Best.level(), _simd => extremes(self.labels));
+        if lowest < -1 || highest >= regions as i32 {
+            return Err(Status::Label.with_amount((i64::from(highest) + 1).max(0) as u64));
+        }
+        Ok(([used, spare], highest >= 0))
+    }
+}
+
+#[inline(always)]
+fn extremes(labels: &[i32]) -> (i32, i32) {
+    labels
+        .iter()
+        .fold((i32::MAX, i32::MIN), |(low, high), &label| (low.min(label), high.max(label)))
+}
+
+/// Maps labels through a table, and -1 to itself.
+#[inline(always)]
+fn look_up(labels: &[i32], table: &[i32], mapped: &mut [i32]) {
+    const BLOCK: usize = 16;
+    let map = |label: i32| table.get(label as usize).copied().unwrap_or(-1);
+    let ((blocks, rest), (mapped_blocks, mapped_rest)) =
+        (labels.as_chunks::<BLOCK>(), mapped.as_chunks_mut::<BLOCK>());
+    for (block, mapped) in blocks.iter().zip(mapped_blocks) {
+        // Most blocks hold only the labels at their two ends, which needs no look-up a pixel.
+        let (first, last) = (block[0], block[BLOCK - 1]);
+        if block.iter().fold(true, |all, &label| all & ((label == first) | (label == last))) {
+            let ends = (map(first), map(last));
+            *mapped = block.map(|label| if label == first { ends.0 } else { ends.1 });
+        } else {
+            *mapped = block.map(map);
+        }
+    }
+    mapped_rest.iter_mut().zip(rest).for_each(|(mapped, &label)| *mapped = map(label));
 }

@@ -1,15 +1,16 @@
 //! The `cuts` method.
 
+mod options;
+
+pub use options::CutsOptions;
+
 use super::{Job, Problem};
 use crate::error::{Result, Status};
 use crate::hierarchy::Merge;
 use crate::options::Options;
 
-/// The settings that only the `Cuts` method takes.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct CutsOptions;
-
-pub(super) fn scratch_size(_problem: &Problem, _options: &Options<'_>) -> Result<u64> {
+pub(super) fn scratch_size(_problem: &Problem, options: &Options<'_>) -> Result<u64> {
+    options.cuts.unwrap_or_default().check()?;
     Err(Status::NotBuilt.into())
 }
 
