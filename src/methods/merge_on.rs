@@ -6,6 +6,7 @@ use crate::hierarchy::{Merge, complete};
 use crate::image::Raster;
 use crate::regions::{BorderTable, MergeCost, RegionGraph};
 use crate::workspace::Arena;
+use fearless_simd::{Simd, dispatch};
 
 /// Each step merges one in so many regions, so that the cap on areas follows the level.
 const STEP_SHARE: usize = 4;
@@ -43,7 +44,8 @@ pub(super) fn run(
                 table[gone as usize] = table[kept as usize];
             }
             let borders = BorderTable::new(&mut graph.borders[..room], graph.slots);
-            graph.used = rescan(borders, labels, table, &job.raster);
+            graph.used =
+                dispatch!(runner.level, simd => rescan(simd, borders, labels, table, &job.raster));
             dropped_borders = graph.used == room;
         }
     }
@@ -52,7 +54,9 @@ pub(super) fn run(
 }
 
 /// Gathers the borders between the `tops` that the labels have joined, and returns their number.
-fn rescan(
+#[inline(always)]
+fn rescan<S: Simd>(
+    simd: S,
     mut borders: BorderTable<'_>,
     labels: &[i32],
     tops: &[i32],
@@ -65,7 +69,7 @@ fn rescan(
         for axis in (0..3).filter(|&axis| position[axis] + 1 < shape.sides()[axis]) {
             let (near, far) = (top(pixel), top(pixel + shape.steps()[axis]));
             if near != far {
-                borders.add_pairs(raster, position, axis, [&near, &far], 0);
+                borders.add_pairs(simd, raster, position, axis, [&near, &far], 0);
             }
         }
     }
