@@ -26,8 +26,15 @@ pub(crate) trait Domain {
     fn neighbours(&self, vertex: u32) -> impl Iterator<Item = u32>;
 
     /// Replaces each target's potential in `values` with its time of arrival, given the `times`
-    /// of its neighbours. `values` has spare room up to a whole vector.
-    fn arrive<S: Simd>(&self, simd: S, times: &[f32], targets: &[u32], values: &mut [f32]);
+    /// of its neighbours. Each step comes once, grouped by source. `values` has spare room up to a whole vector.
+    fn arrive<S: Simd>(
+        &self,
+        simd: S,
+        times: &[f32],
+        sources: &[u32],
+        targets: &[u32],
+        values: &mut [f32],
+    );
 }
 
 /// The F of the paper: what it costs a region to grow onto a vertex.
@@ -138,7 +145,7 @@ impl<'a> Front<'a> {
                 let (source, target) = (source as usize, target as usize);
                 *value = potential.cost(simd, labels[source] as usize, source, target);
             }
-            domain.arrive(simd, times, &targets[..steps], values);
+            domain.arrive(simd, times, &sources[..steps], &targets[..steps], values);
 
             let mut gains = 0;
             for step in 0..steps {

@@ -98,7 +98,14 @@ impl<const AXES: usize> Domain for Grid<AXES> {
     }
 
     #[inline(always)]
-    fn arrive<S: Simd>(&self, simd: S, times: &[f32], targets: &[u32], values: &mut [f32]) {
+    fn arrive<S: Simd>(
+        &self,
+        simd: S,
+        times: &[f32],
+        _sources: &[u32],
+        targets: &[u32],
+        values: &mut [f32],
+    ) {
         let lanes = S::f32s::LEN;
         let widest = self.spacing.iter().fold(0.0, |a, &b| if b > a { b } else { a });
         let mut earlier = [[0.0; WIDEST / size_of::<f32>()]; AXES];
