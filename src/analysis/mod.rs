@@ -1,1 +1,41 @@
-//! Calls on any label map: statistics, adjacency, outlines and repair.
+//! Calls on any label map, from this library or another, in 2-D and 3-D.
+//!
+//! ```
+//! use superpix::Shape;
+//! use superpix::analysis::{self, LabelMap, Region, Statistics};
+//!
+//! let map = LabelMap::new(&[0, 0, 1, 0, -1, 1], Shape::image(3, 2))?;
+//! let mut workspace = vec![0; analysis::statistics_workspace_size(&map, 0)?];
+//! let mut regions = vec![Region::default(); map.count];
+//! let outputs = Statistics { regions: Some(&mut regions), ..Statistics::default() };
+//! analysis::statistics(&map, None, &mut workspace, outputs)?;
+//! assert_eq!((regions[1].area, regions[1].centroid), (2, [2.0, 0.5, 0.0]));
+//! # Ok::<(), superpix::Error>(())
+//! ```
+//!
+//! Regions may be empty or in pieces. Nothing is allocated, and no output is written on failure.
+
+mod adjacency;
+mod columns;
+mod geometry;
+mod inputs;
+mod majority;
+mod members;
+mod outline;
+mod paint;
+mod pair_table;
+mod polygons;
+mod repair;
+mod scan;
+mod statistics;
+
+pub use adjacency::{Adjacency, Contrast, adjacency, adjacency_workspace_size};
+pub use geometry::Region;
+pub use inputs::{LabelMap, Values, count_regions};
+pub use majority::{majority, majority_workspace_size, snap};
+pub use members::members;
+pub use outline::{Canvas, Outline, boundary_mask, overlay, overlay_workspace_size};
+pub use paint::paint;
+pub use polygons::{Point, PolygonSizes, Ring, polygon_sizes, polygons, polygons_workspace_size};
+pub use repair::{MinArea, repair, repair_workspace_size};
+pub use statistics::{Statistics, statistics, statistics_workspace_size};

@@ -1,0 +1,172 @@
+//! Sums of values down each column of a strip, since the column's label last changed.
+//!
+//! A row is added in vectors whatever its labels, and each column is summed in the same order for
+//! any vector width and layout, so floats give the same result everywhere.
+
+use super::Values;
+use super::inputs::sample_at;
+use crate::image::Element;
+use bytemuck::{Pod, Zeroable};
+use core::ops::{AddAssign, Mul, Range, Sub};
+
+/// The most rows whose squared bytes fit a column's `i32`.
+pub(super) const MOST_ROWS: usize = 1 << 15;
+
+/// A sample type, and the type that it is summed in.
+pub(super) trait Summed: Element {
+    type Sum: Pod
+        + From<Self>
+        + Into<f64>
+        + AddAssign
+        + Sub<Output = Self::Sum>
+        + Mul<Output = Self::Sum>;
+    /// Floats are summed around a value of their own, lest a large mean swallow the variance.
+    const ANCHORED: bool = Self::SAMPLE.is_float();
+}
+
+macro_rules! summed {
+    ($($element:ty => $sum:ty),*) => { $(impl Summed for $element { type Sum = $sum; })* };
+}
+summed!(u8 => i32, u16 => f64, i16 => f64, f32 => f64, f64 => f64);
+
+/// The sums of one channel of one region, around an anchor.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct ValueSums {
+    anchor: f64,
+    offsets: f64,
+    squares: f64,
+}
+
+impl ValueSums {
+    pub fn is_finite(&self) -> bool {
+        self.squares.is_finite()
+    }
+
+    /// The mean and the variance; 0 for an empty region.
+    pub fn moments(&self, area: f64) -> (f64, f64) {
+        let area = area.max(1.0);
+        let mean = self.offsets / area;
+        (self.anchor + mean, ((self.squares - mean * self.offsets) / area).max(0.0))
+    }
+}
+
+pub(super) struct Columns<'a, T: Summed> {
+    values: Values<'a>,
+    /// Whether the sums lie as the samples do, padding included, so that a row is one loop.
+    /// Otherwise each channel has its own stretch of them.
+    interleaved: bool,
+    /// The sums of a column and channel are at `first + column * steps.0 + channel * steps.1`.
+    first: usize,
+    steps: (usize, isize),
+    anchors: &'a mut [T::Sum],
+    offsets: &'a mut [T::Sum],
+    squares: &'a mut [T::Sum],
+}
+
+/// The sums to carve for each column: a pixel of three channels may have a fourth as padding.
+pub(super) fn lanes(channels: usize) -> usize {
+    channels.next_multiple_of(4)
+}
+
+impl<'a, T: Summed> Columns<'a, T> {
+    /// Each array of `scratch` has [`lanes`] elements for each of `width` columns.
+    pub fn new(values: Values<'a>, width: usize, scratch: [&'a mut [f64]; 3]) -> Self {
+        let (strides, size) = (values.view.strides, size_of::<T>() as isize);
+        let channel = if values.channels > 1 { strides.channel } else { size };
+        let pixel = strides.x / size;
+        let interleaved = channel.unsigned_abs() == size_of::<T>()
+            && strides.x % size == 0
+            && (values.channels.max(1) as isize..=lanes(values.channels) as isize).contains(&pixel);
+        let (first, steps) = match (interleaved, channel > 0) {
+            (true, true) => (0, (pixel as usize, 1)),
+            (true, false) => (values.channels - 1, (pixel as usize, -1)),
+            (false, _) => (0, (1, width as isize)),
+        };
+        let [anchors, offsets, squares] = scratch.map(|sums| {
+            sums.fill(0.0);
+            bytemuck::cast_slice_mut(sums)
+        });
+        Self { values, interleaved, first, steps, anchors, offsets, squares }
+    }
+
+    #[inline(always)]
+    fn index(&self, column: usize, channel: usize) -> usize {
+        (self.first + column * self.steps.0).wrapping_add_signed(channel as isize * self.steps.1)
+    }
+
+    /// Starts a column's run at the pixel at `position`.
+    #[inline(always)]
+    pub fn start(&mut self, column: usize, position: [usize; 3], channels: usize) {
+        let view = &self.values.view;
+        for channel in 0..if T::ANCHORED { channels } else { 0 } {
+            self.anchors[self.index(column, channel)] =
+                sample_at::<T>(view, view.offset(position, channel)).into();
+        }
+    }
+
+    /// Adds `width` pixels from `position` on to the columns.
+    #[inline(always)]
+    pub fn add_row(&mut self, position: [usize; 3], width: usize) {
+        let Values { view, channels } = self.values;
+        if self.interleaved {
+            let length = (width - 1) * self.steps.0 + channels;
+            return self.add_dense(0..length, view.offset(position, self.first));
+        }
+        for channel in 0..channels {
+            let (first, offset) = (self.index(0, channel), view.offset(position, channel));
+            if view.strides.x == size_of::<T>() as isize {
+                self.add_dense(first..first + width, offset);
+            } else {
+                let at =
+                    |column: usize| offset.wrapping_add_signed(column as isize * view.strides.x);
+                self.add(
+                    first..first + width,
+                    (0..width).map(|column| sample_at(&view, at(column))),
+                );
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn add_dense(&mut self, sums: Range<usize>, offset: usize) {
+        let bytes = &self.values.view.bytes[offset..][..sums.len() * size_of::<T>()];
+        self.add(sums, bytes.chunks_exact(size_of::<T>()).map(bytemuck::pod_read_unaligned));
+    }
+
+    #[inline(always)]
+    fn add(&mut self, range: Range<usize>, samples: impl Iterator<Item = T>) {
+        let sums = self.offsets[range.clone()].iter_mut().zip(&mut self.squares[range.clone()]);
+        for (((offsets, squares), &anchor), sample) in sums.zip(&self.anchors[range]).zip(samples) {
+            let offset = if T::ANCHORED { T::Sum::from(sample) - anchor } else { sample.into() };
+            *offsets += offset;
+            *squares += offset * offset;
+        }
+    }
+
+    /// Moves a column's run of `length` pixels into a region's sums, which may be `fresh`.
+    #[inline(always)]
+    pub fn finish(&mut self, column: usize, length: f64, region: &mut [ValueSums], fresh: bool) {
+        for (channel, sums) in region.iter_mut().enumerate() {
+            let index = self.index(column, channel);
+            let take = |sum: &mut T::Sum| core::mem::replace(sum, Zeroable::zeroed()).into();
+            let (mut offsets, mut squares): (f64, f64) =
+                (take(&mut self.offsets[index]), take(&mut self.squares[index]));
+            if T::ANCHORED {
+                let anchor: f64 = self.anchors[index].into();
+                sums.anchor = if fresh { anchor } else { sums.anchor };
+                let shift = anchor - sums.anchor;
+                squares += shift * (2.0 * offsets + length * shift);
+                offsets += length * shift;
+            }
+            sums.offsets += offsets;
+            sums.squares += squares;
+        }
+    }
+
+    /// Clears what the lanes of padding have gathered, before it overflows.
+    pub fn clear(&mut self) {
+        self.offsets.fill(Zeroable::zeroed());
+        self.squares.fill(Zeroable::zeroed());
+    }
+}

@@ -1,0 +1,123 @@
+//! Label maps and the values that go with them, and the checks on both.
+
+use crate::error::{Result, Status};
+use crate::image::{Element, Shape, View};
+use crate::limits::{MAX_CHANNELS, MAX_REGIONS};
+use crate::simd::Vectors;
+use fearless_simd::dispatch;
+
+/// A region for each pixel.
+#[derive(Clone, Copy, Debug)]
+pub struct LabelMap<'a> {
+    /// Dense: from 0 to `count - 1`, and -1 where masked. Sizing a workspace does not read them.
+    pub labels: &'a [i32],
+    /// Its size.
+    pub shape: Shape,
+    /// The number of regions, empty ones included.
+    pub count: usize,
+}
+
+impl<'a> LabelMap<'a> {
+    /// A map whose count is one more than its largest label.
+    pub fn new(labels: &'a [i32], shape: Shape) -> Result<Self> {
+        Ok(Self { labels, shape, count: count_regions(labels)? })
+    }
+
+    /// Checks all but the labels.
+    pub(crate) fn check_description(&self) -> Result<()> {
+        self.shape.check()?;
+        Status::TooLarge.unless(self.count <= MAX_REGIONS)
+    }
+
+    pub(crate) fn check(&self) -> Result<()> {
+        self.check_description()?;
+        Status::Length.unless(self.labels.len() == self.shape.pixels())?;
+        let needed = count_regions(self.labels)?;
+        if needed <= self.count { Ok(()) } else { Err(Status::Label.with_amount(needed as u64)) }
+    }
+
+    /// The labels of a row. Rows run on through the slices of a volume.
+    #[inline(always)]
+    pub(super) fn row(&self, row: usize) -> &'a [i32] {
+        &self.labels[row * self.shape.width..][..self.shape.width]
+    }
+
+    /// The labels of the next neighbours of a row's pixels along `axis`, as far as they exist.
+    #[inline(always)]
+    pub(super) fn after(&self, row: usize, axis: usize) -> &'a [i32] {
+        let Shape { height, .. } = self.shape;
+        match axis {
+            0 => &self.row(row)[1..],
+            1 if row % height + 1 < height => self.row(row + 1),
+            2 if row + height < self.shape.rows() => self.row(row + height),
+            _ => &[],
+        }
+    }
+
+    /// The number of pixels that are not masked.
+    pub(super) fn valid_pixels(&self) -> usize {
+        let valid = |label: &i32| u32::from(*label >= 0);
+        dispatch!(Vectors::Best.level(), _simd => self.labels.iter().map(valid).sum::<u32>())
+            as usize
+    }
+}
+
+/// One more than the largest label. Labels under -1 are refused.
+pub fn count_regions(labels: &[i32]) -> Result<usize> {
+    let (lowest, highest) = dispatch!(Vectors::Best.level(), _simd => extremes(labels));
+    let count = (i64::from(highest) + 1) as usize;
+    if lowest >= -1 { Ok(count) } else { Err(Status::Label.with_amount(count as u64)) }
+}
+
+#[inline(always)]
+fn extremes(labels: &[i32]) -> (i32, i32) {
+    let (mut lowest, mut highest) = (-1, -1);
+    for &label in labels {
+        (lowest, highest) = (lowest.min(label), highest.max(label));
+    }
+    (lowest, highest)
+}
+
+/// Samples for each pixel of a label map, taken as they are: colour, depth, a network's scores.
+#[derive(Clone, Copy, Debug)]
+pub struct Values<'a> {
+    /// Where they are.
+    pub view: View<'a>,
+    /// How many there are for each pixel.
+    pub channels: usize,
+}
+
+impl<'a> Values<'a> {
+    /// Interleaved channels, with no padding.
+    pub fn packed<T: Element>(samples: &'a [T], shape: Shape, channels: usize) -> Self {
+        Self { view: View::packed(samples, shape, channels), channels }
+    }
+
+    pub(super) fn check(&self, shape: Shape) -> Result<()> {
+        Status::Channels.unless(self.channels > 0)?;
+        Status::TooLarge.unless(self.channels <= MAX_CHANNELS)?;
+        self.view.check(shape, self.channels)
+    }
+}
+
+/// The sample at an offset in a checked view.
+#[inline(always)]
+pub(super) fn sample_at<T: Element>(view: &View<'_>, offset: usize) -> T {
+    bytemuck::pod_read_unaligned(&view.bytes[offset..offset + size_of::<T>()])
+}
+
+/// Calls a function that is generic over the type of a `Sample`.
+macro_rules! with_sample_type {
+    ($sample:expr, $element:ident => $call:expr) => {
+        with_sample_type!($sample, $element, $call, U8 u8, U16 u16, I16 i16, F32 f32, F64 f64)
+    };
+    ($sample:expr, $element:ident, $call:expr, $($tag:ident $type:ty),*) => {
+        match $sample {
+            $($crate::Sample::$tag => {
+                type $element = $type;
+                $call
+            })*
+        }
+    };
+}
+pub(super) use with_sample_type;

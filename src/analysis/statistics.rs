@@ -1,0 +1,170 @@
+//! The geometry of each region, and the mean and variance of its values, in one pass.
+
+use super::columns::{Columns, MOST_ROWS, Summed, ValueSums, lanes};
+use super::geometry::GeometrySums;
+use super::inputs::with_sample_type;
+use super::scan::differences;
+use super::{LabelMap, Region, Values};
+use crate::error::{Result, Status, fit_output};
+use crate::image::View;
+use crate::limits::MAX_CHANNELS;
+use crate::simd::Vectors;
+use crate::workspace::{Arena, addressable};
+use bytemuck::Zeroable;
+use core::ops::Range;
+use fearless_simd::{Simd, dispatch};
+
+/// A strip has about this many column sums, so that they stay in the cache.
+const STRIP_SUMS: usize = 8192;
+
+/// The arrays that [`statistics`] fills. Any may be left out.
+#[derive(Debug, Default)]
+pub struct Statistics<'a> {
+    /// One for each region.
+    pub regions: Option<&'a mut [Region]>,
+    /// For each region, the mean of each channel; 0 if it is empty.
+    pub means: Option<&'a mut [f64]>,
+    /// As `means`: the mean squared distance from the mean.
+    pub variances: Option<&'a mut [f64]>,
+}
+
+/// Each array has a first entry for the masked pixels, which spares a branch.
+struct Totals<'a> {
+    geometry: &'a mut [GeometrySums],
+    values: &'a mut [ValueSums],
+    /// For each column of a strip, the row at which its run began.
+    tops: &'a mut [u32],
+}
+
+fn carve<'a>(
+    arena: &mut Arena<'a>,
+    map: &LabelMap<'_>,
+    channels: usize,
+) -> (Totals<'a>, [&'a mut [f64]; 3]) {
+    let width = (STRIP_SUMS / lanes(channels.max(1))).max(64).min(map.shape.width);
+    let totals = Totals {
+        geometry: arena.take(map.count + 1),
+        values: arena.take_each(map.count + 1, channels),
+        tops: arena.take(width),
+    };
+    (totals, [(); 3].map(|()| arena.take_each(width, lanes(channels))))
+}
+
+/// The workspace for [`statistics`] with values of so many channels, or with 0 for none.
+pub fn statistics_workspace_size(map: &LabelMap<'_>, channels: usize) -> Result<usize> {
+    map.check_description()?;
+    Status::TooLarge.unless(channels <= MAX_CHANNELS)?;
+    addressable(Arena::measure(|arena| carve(arena, map, channels)))
+}
+
+/// Measures each region, and the `values` on it. Those that are not masked must be finite, and so
+/// must their squares.
+pub fn statistics(
+    map: &LabelMap<'_>,
+    values: Option<Values<'_>>,
+    workspace: &mut [u8],
+    outputs: Statistics<'_>,
+) -> Result<()> {
+    map.check()?;
+    values.iter().try_for_each(|values| values.check(map.shape))?;
+    let values = values.unwrap_or(Values { view: View::default(), channels: 0 });
+    let channels = values.channels;
+    let mut arena = Arena::checked(workspace, statistics_workspace_size(map, channels)?)?;
+    let (mut totals, scratch) = carve(&mut arena, map, channels);
+    let regions = outputs.regions.map(|regions| fit_output(regions, map.count)).transpose()?;
+    let means = outputs.means.map(|means| fit_output(means, map.count * channels)).transpose()?;
+    let variances =
+        outputs.variances.map(|all| fit_output(all, map.count * channels)).transpose()?;
+
+    totals.geometry.fill(Zeroable::zeroed());
+    totals.values.fill(Zeroable::zeroed());
+    with_sample_type!(values.view.sample, T => {
+        let mut columns = Columns::<T>::new(values, totals.tops.len(), scratch);
+        // A constant number of channels unrolls the work on each run.
+        match channels {
+            3 => dispatch!(Vectors::Best.level(), simd => totals.add_map(simd, map, &mut columns, 3)),
+            _ => dispatch!(Vectors::Best.level(), simd => totals.add_map(simd, map, &mut columns, channels)),
+        }
+    });
+    let (geometry, sums) = (&totals.geometry[1..], &totals.values[channels..]);
+    Status::NotFinite.unless(sums.iter().all(ValueSums::is_finite))?;
+
+    for (region, geometry) in regions.into_iter().flatten().zip(geometry) {
+        *region = geometry.region();
+    }
+    let moments = |index: usize| sums[index].moments(geometry[index / channels].area);
+    for (index, mean) in means.into_iter().flatten().enumerate() {
+        *mean = moments(index).0;
+    }
+    for (index, variance) in variances.into_iter().flatten().enumerate() {
+        *variance = moments(index).1;
+    }
+    Ok(())
+}
+
+impl Totals<'_> {
+    #[inline(always)]
+    fn add_map<S: Simd, T: Summed>(
+        &mut self,
+        simd: S,
+        map: &LabelMap<'_>,
+        columns: &mut Columns<'_, T>,
+        channels: usize,
+    ) {
+        let ([width, height, depth], strip) = (map.shape.sides(), self.tops.len());
+        for z in 0..depth {
+            for top in (0..height).step_by(MOST_ROWS) {
+                for left in (0..width).step_by(strip) {
+                    let tile = [left..width.min(left + strip), top..height.min(top + MOST_ROWS)];
+                    self.add_tile(simd, map, (tile, z), columns, channels);
+                    columns.clear();
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn add_tile<S: Simd, T: Summed>(
+        &mut self,
+        simd: S,
+        map: &LabelMap<'_>,
+        ([xs, ys], z): ([Range<usize>; 2], usize),
+        columns: &mut Columns<'_, T>,
+        channels: usize,
+    ) {
+        let row = |y: usize| &map.row(z * map.shape.height + y)[xs.clone()];
+        self.tops.fill(ys.start as u32);
+        for column in 0..xs.len() {
+            columns.start(column, [xs.start + column, ys.start, z], channels);
+        }
+        for y in ys.clone() {
+            columns.add_row([xs.start, y, z], xs.len());
+            let (labels, below) = (row(y), if y + 1 < ys.end { row(y + 1) } else { &[] });
+            for column in differences(simd, labels, below) {
+                let next = [xs.start + column, y + 1, z];
+                self.finish_run(labels[column], (column, next), columns, channels);
+                columns.start(column, next, channels);
+            }
+        }
+        for (column, &label) in row(ys.end - 1).iter().enumerate() {
+            self.finish_run(label, (column, [xs.start + column, ys.end, z]), columns, channels);
+        }
+    }
+
+    /// Adds the run of a column that ends just above a position.
+    #[inline(always)]
+    fn finish_run<T: Summed>(
+        &mut self,
+        label: i32,
+        (column, [x, y, z]): (usize, [usize; 3]),
+        columns: &mut Columns<'_, T>,
+        channels: usize,
+    ) {
+        let (entry, top) =
+            ((label + 1) as usize, core::mem::replace(&mut self.tops[column], y as u32));
+        let (geometry, length) = (&mut self.geometry[entry], y as u32 - top);
+        let sums = &mut self.values[entry * channels..][..channels];
+        columns.finish(column, length.into(), sums, geometry.area == 0.0);
+        geometry.add([x as u32, top, z as u32], length);
+    }
+}
