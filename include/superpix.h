@@ -359,6 +359,40 @@ typedef int32_t spx_method;
 #endif // __cplusplus
 
 /**
+ * Which pixels are on a boundary. Masked pixels count as one more region.
+ */
+enum spx_outline
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : int32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    /**
+     * One pixel wide: those whose next neighbour along some axis has another label.
+     */
+    SPX_OUTLINE_THIN = 0,
+    /**
+     * Both sides of each border, as scikit-image's `find_boundaries`.
+     */
+    SPX_OUTLINE_THICK = 1,
+    /**
+     * OpenCV's `getLabelContourMask` without `thick_line`: in raster order, those with more than
+     * one unmarked 8-neighbour of another label. 2-D only.
+     */
+    SPX_OUTLINE_OPENCV_THIN = 2,
+    /**
+     * The same with `thick_line`, which asks for more than two such neighbours. 2-D only.
+     */
+    SPX_OUTLINE_OPENCV_THICK = 3,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum spx_outline spx_outline;
+#else
+typedef int32_t spx_outline;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+/**
  * The type of one sample, in the machine's byte order.
  */
 enum spx_sample
@@ -469,6 +503,164 @@ typedef int32_t spx_boundaries;
 #endif // __cplusplus
 
 /**
+ * A region for each pixel, from this library or another. Regions may be empty or in pieces.
+ */
+typedef struct spx_label_map {
+    /**
+     * Dense, `width * height * depth` elements: from 0 to `count - 1`, and -1 where masked. Any
+     * other gives `SPX_STATUS_LABEL`. It may be null when sizing a workspace.
+     */
+    const int32_t *labels;
+    /**
+     * The pixels along x.
+     */
+    size_t width;
+    /**
+     * The pixels along y.
+     */
+    size_t height;
+    /**
+     * The slices; 1 for a 2-D image.
+     */
+    size_t depth;
+    /**
+     * The number of regions. `spx_count_regions` finds it.
+     */
+    size_t count;
+} spx_label_map;
+
+/**
+ * Samples in the caller's memory, of any alignment. Strides are in bytes, and may be negative
+ * or zero.
+ */
+typedef struct spx_view {
+    /**
+     * The first channel of the first pixel.
+     */
+    const void *data;
+    /**
+     * An `spx_sample`.
+     */
+    int32_t sample;
+    /**
+     * To the next pixel in a row.
+     */
+    ptrdiff_t x_stride;
+    /**
+     * To the next row.
+     */
+    ptrdiff_t y_stride;
+    /**
+     * To the next slice.
+     */
+    ptrdiff_t z_stride;
+    /**
+     * To the next channel.
+     */
+    ptrdiff_t channel_stride;
+} spx_view;
+
+/**
+ * Where a region lies. Axes come as x, y, z, and the first pixel's centre is at 0. All fields of
+ * an empty region are 0.
+ */
+typedef struct spx_region {
+    /**
+     * The number of pixels.
+     */
+    uint64_t area;
+    /**
+     * The lowest coordinates of its pixels.
+     */
+    uint32_t start[3];
+    /**
+     * One more than the highest coordinates of its pixels.
+     */
+    uint32_t end[3];
+    /**
+     * The mean of its pixels' coordinates.
+     */
+    double centroid[3];
+    /**
+     * The covariance of its pixels' coordinates: xx, yy, zz, xy, yz, zx.
+     */
+    double moments[6];
+} spx_region;
+
+/**
+ * The arrays that `spx_adjacency` fills. All but `offsets` have an entry for each border in each
+ * direction.
+ */
+typedef struct spx_adjacency_arrays {
+    /**
+     * Region `r` has the entries from `offsets[r]` up to `offsets[r + 1]`.
+     */
+    uint32_t *offsets;
+    /**
+     * The room in `offsets`: at least the map's count plus one.
+     */
+    size_t offset_capacity;
+    /**
+     * The region across the border. Those of one region rise.
+     */
+    uint32_t *neighbours;
+    /**
+     * Null, or the number of pairs of 4-neighbours (6-neighbours in a volume) across the border.
+     */
+    uint32_t *lengths;
+    /**
+     * Null, or the mean contrast of those pairs.
+     */
+    float *contrasts;
+    /**
+     * Null, or `1 / (1 + (contrast / s)^2)`, where `s` is the mean size of the contrast along all
+     * borders: a weight up to 1 for graph clustering, whatever the units.
+     */
+    float *affinities;
+    /**
+     * The room in each of those four. `6 * count` suffices for connected regions in 2-D.
+     */
+    size_t capacity;
+} spx_adjacency_arrays;
+
+/**
+ * A closed ring, whose last point repeats its first. It never touches itself. Its signed area is
+ * positive, or negative for a hole, as GeoJSON asks.
+ */
+typedef struct spx_ring {
+    /**
+     * The region that it bounds.
+     */
+    int32_t region;
+    /**
+     * 0 for the outside of a piece, and 1 for a hole in the last such piece.
+     */
+    uint32_t is_hole;
+    /**
+     * The index of its first point.
+     */
+    size_t first;
+    /**
+     * The number of its points.
+     */
+    size_t length;
+} spx_ring;
+
+/**
+ * A corner of pixels. Pixel (x, y) is the square from (x, y) to (x + 1, y + 1).
+ */
+typedef struct spx_point {
+    /**
+     * From 0 to the width.
+     */
+    int32_t x;
+    /**
+     * From 0 to the height.
+     */
+    int32_t y;
+} spx_point;
+
+/**
  * The settings that only `SPX_METHOD_CUTS` takes. Set it up with `spx_cuts_options_init`.
  */
 typedef struct spx_cuts_options {
@@ -539,37 +731,6 @@ typedef struct spx_hierarchy {
      */
     size_t merge_count;
 } spx_hierarchy;
-
-/**
- * Samples in the caller's memory, of any alignment. Strides are in bytes, and may be negative
- * or zero.
- */
-typedef struct spx_view {
-    /**
-     * The first channel of the first pixel.
-     */
-    const void *data;
-    /**
-     * An `spx_sample`.
-     */
-    int32_t sample;
-    /**
-     * To the next pixel in a row.
-     */
-    ptrdiff_t x_stride;
-    /**
-     * To the next row.
-     */
-    ptrdiff_t y_stride;
-    /**
-     * To the next slice.
-     */
-    ptrdiff_t z_stride;
-    /**
-     * To the next channel.
-     */
-    ptrdiff_t channel_stride;
-} spx_view;
 
 /**
  * An image or volume. It is never written to or copied whole. Set it up with an init function,
@@ -757,6 +918,231 @@ typedef struct spx_extras {
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
+
+/**
+ * Sets `*count` to one more than the largest of `length` labels. Labels under -1 are refused.
+ */
+spx_status spx_count_regions(const int32_t *labels, size_t length, size_t *count);
+
+/**
+ * Sets `*bytes` to the workspace for `spx_statistics` with values of so many channels, or with 0
+ * for none.
+ */
+spx_status spx_statistics_workspace_size(const struct spx_label_map *map,
+                                         size_t channels,
+                                         size_t *bytes);
+
+/**
+ * Measures each region, and the values on it.
+ *
+ * `values` is null, or has `channels` samples for each pixel of the map, which are taken as they
+ * are. Those that are not masked must be finite, and so must their squares.
+ *
+ * Any output may be null. `regions` has room for `region_capacity` elements, at least the map's
+ * count. `means` and `variances` each have room for `value_capacity`, at least `count * channels`,
+ * and get the channels of one region after another; 0 for an empty region. A variance is the mean
+ * squared distance from the mean.
+ *
+ * `count` may be null. It gets the map's count, or the amount that comes with a status.
+ */
+spx_status spx_statistics(const struct spx_label_map *map,
+                          const struct spx_view *values,
+                          size_t channels,
+                          void *workspace,
+                          size_t workspace_size,
+                          struct spx_region *regions,
+                          size_t region_capacity,
+                          double *means,
+                          double *variances,
+                          size_t value_capacity,
+                          size_t *count);
+
+/**
+ * Sets each pixel of the dense `painted` to its region's value. Masked pixels are left as they are.
+ *
+ * A value is any `value_size` bytes, such as 3 for RGB. `values` has `values_size` bytes, exactly
+ * one value for each region. `painted` has room for `painted_capacity` bytes.
+ *
+ * `count` may be null. It gets the map's count, or the amount that comes with a status.
+ */
+spx_status spx_paint(const struct spx_label_map *map,
+                     const void *values,
+                     size_t values_size,
+                     size_t value_size,
+                     void *painted,
+                     size_t painted_capacity,
+                     size_t *count);
+
+/**
+ * Sets `*bytes` to the workspace for `spx_majority` and `spx_snap`.
+ */
+spx_status spx_majority_workspace_size(const struct spx_label_map *map,
+                                       const struct spx_label_map *classes,
+                                       size_t *bytes);
+
+/**
+ * Finds the commonest class in each region, and the lowest of those that tie.
+ *
+ * `classes` covers the same picture at any resolution; each pixel takes the class under its
+ * centre. Class -1 casts no vote, and a region without votes gets -1. `winners` has room for
+ * `capacity` elements, at least the map's count.
+ *
+ * `count` may be null. It gets the map's count, or the amount that comes with a status.
+ */
+spx_status spx_majority(const struct spx_label_map *map,
+                        const struct spx_label_map *classes,
+                        void *workspace,
+                        size_t workspace_size,
+                        int32_t *winners,
+                        size_t capacity,
+                        size_t *count);
+
+/**
+ * As `spx_majority`, but sets each pixel of the dense `snapped` to its region's class, and to -1
+ * where masked. `capacity` is at least the number of pixels.
+ */
+spx_status spx_snap(const struct spx_label_map *map,
+                    const struct spx_label_map *classes,
+                    void *workspace,
+                    size_t workspace_size,
+                    int32_t *snapped,
+                    size_t capacity,
+                    size_t *count);
+
+/**
+ * Sets `*bytes` to the workspace for `spx_adjacency` with arrays of this `capacity`.
+ */
+spx_status spx_adjacency_workspace_size(const struct spx_label_map *map,
+                                        size_t capacity,
+                                        size_t *bytes);
+
+/**
+ * Lists each region's neighbours, however many. Masked pixels border nothing.
+ *
+ * The contrast between two pixels is the Euclidean distance between their `channels` samples in
+ * `values`, or else the mean of their samples in `edge_map`. With both null it is 0; giving both
+ * is `SPX_STATUS_OPTION`.
+ *
+ * `entries` may be null. It gets the number of entries, or the amount that comes with a status.
+ * With too little room that is a capacity that suffices, for which the workspace is sized anew.
+ * It is exact up to `6 * count` (`18 * count` in a volume).
+ */
+spx_status spx_adjacency(const struct spx_label_map *map,
+                         const struct spx_view *values,
+                         size_t channels,
+                         const struct spx_view *edge_map,
+                         void *workspace,
+                         size_t workspace_size,
+                         const struct spx_adjacency_arrays *arrays,
+                         size_t *entries);
+
+/**
+ * Lists the pixels of each region. Region `r` gets the elements of `pixels` from `offsets[r]` up
+ * to `offsets[r + 1]`: rising indices into the labels.
+ *
+ * `offset_capacity` is at least the map's count plus one, and `pixel_capacity` at least the number
+ * of pixels that are not masked. `valid` may be null. It gets that number, or the amount that
+ * comes with a status.
+ */
+spx_status spx_members(const struct spx_label_map *map,
+                       uint32_t *offsets,
+                       size_t offset_capacity,
+                       uint32_t *pixels,
+                       size_t pixel_capacity,
+                       size_t *valid);
+
+/**
+ * Sets the dense `mask` to 255 on boundaries and 0 elsewhere. `style` is an `spx_outline`, and
+ * `capacity` is at least the number of pixels.
+ *
+ * `count` may be null. It gets the map's count, or the amount that comes with a status.
+ */
+spx_status spx_boundary_mask(const struct spx_label_map *map,
+                             int32_t style,
+                             uint8_t *mask,
+                             size_t capacity,
+                             size_t *count);
+
+/**
+ * Sets `*bytes` to the workspace for `spx_overlay`.
+ */
+spx_status spx_overlay_workspace_size(const struct spx_label_map *map, size_t *bytes);
+
+/**
+ * Draws the boundaries on a picture. `style` is an `spx_outline`.
+ *
+ * `colour` holds the `pixel_size` bytes of one pixel, in the picture's own format. `picture` has
+ * `picture_size` bytes, and its rows start `row_stride` bytes apart, on through a volume's slices.
+ *
+ * `count` may be null. It gets the map's count, or the amount that comes with a status.
+ */
+spx_status spx_overlay(const struct spx_label_map *map,
+                       int32_t style,
+                       const void *colour,
+                       size_t pixel_size,
+                       void *workspace,
+                       size_t workspace_size,
+                       void *picture,
+                       size_t picture_size,
+                       size_t row_stride,
+                       size_t *count);
+
+/**
+ * Sets `*bytes` to the workspace for `spx_polygon_sizes` and `spx_polygons`.
+ */
+spx_status spx_polygons_workspace_size(const struct spx_label_map *map, size_t *bytes);
+
+/**
+ * Sets `*point_count` and `*ring_count` to the room that `spx_polygons` needs: at most five points
+ * and one ring for each pixel. `ring_count` gets the amount that comes with a status.
+ */
+spx_status spx_polygon_sizes(const struct spx_label_map *map,
+                             void *workspace,
+                             size_t workspace_size,
+                             size_t *point_count,
+                             size_t *ring_count);
+
+/**
+ * Traces each 4-connected piece of each region of a 2-D map along the edges of its pixels. Rings
+ * come in the order of their regions, and each outside is followed by its holes.
+ *
+ * `ring_count` may be null. It gets the number of rings, or the amount that comes with a status:
+ * the rings needed if those do not fit, and otherwise the points.
+ */
+spx_status spx_polygons(const struct spx_label_map *map,
+                        void *workspace,
+                        size_t workspace_size,
+                        struct spx_ring *rings,
+                        size_t ring_capacity,
+                        struct spx_point *points,
+                        size_t point_capacity,
+                        size_t *ring_count);
+
+/**
+ * Sets `*bytes` to the workspace for `spx_repair`.
+ */
+spx_status spx_repair_workspace_size(size_t width, size_t height, size_t depth, size_t *bytes);
+
+/**
+ * Makes each connected piece of a label map a region, and merges the small ones, in place.
+ * `labels` is dense, with `width * height * depth` elements of -1 or more. The regions are
+ * numbered from 0 in the order of their first pixels, and masked pixels stay -1.
+ *
+ * A piece is small under `min_area` pixels, or under `min_percent` (up to 100) of the mean area as
+ * in OpenCV's `enforceLabelConnectivity`. It joins the neighbour along more than half of its
+ * border, or else some other neighbour. Only a piece that the mask cuts off stays small.
+ *
+ * `count` may be null. It gets the number of regions, or the amount that comes with a status.
+ */
+spx_status spx_repair(int32_t *labels,
+                      size_t width,
+                      size_t height,
+                      size_t depth,
+                      size_t min_area,
+                      size_t min_percent,
+                      void *workspace,
+                      size_t workspace_size,
+                      size_t *count);
 
 /**
  * Sets the defaults. `size` is `sizeof(spx_cuts_options)`.
