@@ -57,7 +57,7 @@ def score(labels: Array, truths: Sequence[Array]) -> Figures:
     sides = np.zeros(len(areas))
     for axis in (0, 1):
         for shifted in ({"prepend": -1}, {"append": -1}):
-            differs = np.diff(labels, axis=axis, **shifted) != 0  # type: ignore[arg-type]
+            differs = np.diff(labels, axis=axis, **shifted) != 0
             sides += np.bincount(labels[differs], minlength=len(areas))
     best = []
     for truth in truths:

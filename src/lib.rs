@@ -19,6 +19,9 @@
 
 #![no_std]
 
+#[cfg(target_endian = "big")]
+compile_error!("superpix needs a little-endian target");
+
 #[cfg(any(feature = "alloc", test))]
 extern crate alloc;
 #[cfg(any(feature = "std", test))]

@@ -3,7 +3,7 @@
 use super::{Planes, PlanesMut, Raster, Shape};
 use crate::error::Result;
 use crate::parallel::Runner;
-use crate::simd::{load_pair, round_to_byte, store_clipped};
+use crate::simd::{Lanes, load_pair, round_to_byte, store_clipped};
 use crate::workspace::{Arena, PerWorker};
 use fearless_simd::{dispatch, prelude::*};
 
@@ -39,7 +39,7 @@ impl<'a> Cells<'a> {
         let (factors, shape) = (self.factors, self.features.shape);
         let source =
             |row| Source::new(fine.shape(), factors, [row % shape.height, row / shape.height]);
-        let fine_mask = fine.mask.map(|bytes| Planes { bytes, shape: fine.shape(), channels: 1 });
+        let fine_mask = fine.mask().map(|bytes| Planes { bytes, shape: fine.shape(), channels: 1 });
         let fill = |planes: &mut PlanesMut<'_>, fine: &Planes<'_>, kind: Kind<'_>| {
             runner.for_each(planes.bands(), &mut PerWorker::none(), |band, _| {
                 let mut sums = Sums { totals: [0; 3 * BLOCK], weights: [0; 3 * BLOCK] };
@@ -50,7 +50,9 @@ impl<'a> Cells<'a> {
             })
         };
         fill(&mut self.features, &fine.features, fine_mask.map_or(Kind::Mean, Kind::MaskedMean))?;
-        if let (Some(edges), Some(fine_edges)) = (&mut self.edges, &fine.edges) {
+        if let (Some(edges), Some(fine_edges)) =
+            (&mut self.edges, &fine.edges.filter(|_| cfg!(feature = "accurate")))
+        {
             fill(edges, fine_edges, Kind::Edges)?;
         }
         if let (Some(mask), Some(fine_mask)) = (&mut self.mask, &fine_mask) {
@@ -168,7 +170,7 @@ impl Source {
         // Loads may run on into the next row; the cells they would spoil are not stored.
         let start = |dy| (self.row(dy, 0) * fine.channels + channel) * width;
         let (upper, lower) = (&fine.bytes[start(0)..], &fine.bytes[start(1)..]);
-        for x in (0..cells.len()).step_by(S::u8s::LEN) {
+        for x in (0..cells.len()).step_by(Lanes::<S>::LEN) {
             let ((a, b), (c, d)) =
                 (load_pair(simd, &upper[2 * x..]), load_pair(simd, &lower[2 * x..]));
             // Rounding up and then down leaves no bias.

@@ -5,7 +5,7 @@ use super::scale::{SPAN, Survey, pack_plain};
 use super::{Affine, BLOCK, Format, Image, Line, PlanesMut, Sample, Strides, View, depth};
 use crate::error::{Result, Status};
 use crate::parallel::Runner;
-use crate::simd::{WIDEST, store_clipped, unzip_four};
+use crate::simd::{Lanes, WIDEST, store_clipped, unzip_four};
 use crate::workspace::{Arena, PerWorker};
 use fearless_simd::{dispatch, prelude::*};
 
@@ -192,7 +192,7 @@ impl Rows<'_> {
             }
             if !plain {
                 self.pack_colour(simd, values, length, packed);
-                for start in (0..length).step_by(S::u8s::LEN) {
+                for start in (0..length).step_by(Lanes::<S>::LEN) {
                     let planes = unzip_four(simd, bytemuck::cast_slice(&packed[start..]));
                     for (channel, &plane) in planes[..3].iter().enumerate() {
                         store_clipped::<S>(

@@ -197,7 +197,8 @@ impl<'a> Image<'a> {
         Status::OddWidth.unless(format.channels() != 2 || self.shape.width.is_multiple_of(2))?;
 
         let basic = (sample == Sample::U8 && (plain || rgb) || format == Format::Rgb565)
-            && self.depth_map.is_none();
+            && self.depth_map.is_none()
+            && self.channels <= 4;
         Status::NotBuilt.unless(cfg!(feature = "formats") || basic)?;
         Status::NotBuilt.unless(self.mask.is_none() || self.is_masked())?;
 

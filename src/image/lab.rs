@@ -26,8 +26,7 @@ impl LabCode {
     #[inline(always)]
     pub(super) fn pack<S: Simd>(self, [l, a, b]: Colour<S>) -> S::u32s {
         let (a, b) = (self.pack_chroma::<S>(a), self.pack_chroma::<S>(b));
-        let packed = to_byte::<S>(l * self.lightness) | (a << 8) | (b << 16);
-        if cfg!(target_endian = "big") { packed.swap_bytes() } else { packed }
+        to_byte::<S>(l * self.lightness) | (a << 8) | (b << 16)
     }
 
     #[inline(always)]

@@ -2,7 +2,7 @@
 
 use super::view::read;
 use super::{Element, Sample, View};
-use crate::simd::WIDEST;
+use crate::simd::{Lanes, WIDEST};
 use fearless_simd::prelude::*;
 
 /// Rows are converted in blocks of this many pixels.
@@ -119,11 +119,7 @@ impl<'a> Line<'a> {
         let (lanes, size) = (S::f32s::LEN, self.sample.size());
         let close = size <= 2 && self.stride.unsigned_abs() <= 4;
         let Some(last_load) = self.bytes.len().checked_sub(S::u8s::LEN) else { return 0 };
-        if !close
-            || values.len() < lanes
-            || cfg!(target_endian = "big")
-            || simd.level().is_fallback()
-        {
+        if !close || values.len() < lanes || Lanes::<S>::LEN == 1 {
             return 0;
         }
         // Each lane picks its sample's two bytes, or its one byte twice, into its upper half.

@@ -69,7 +69,13 @@ pub(crate) struct Raster<'a> {
     pub mask: Option<&'a [u8]>,
 }
 
-impl Raster<'_> {
+impl<'a> Raster<'a> {
+    /// As the field, but plainly `None` in a build without masks, so the linker drops their code.
+    #[inline(always)]
+    pub fn mask(&self) -> Option<&'a [u8]> {
+        self.mask.filter(|_| cfg!(feature = "masks"))
+    }
+
     pub fn shape(&self) -> Shape {
         self.features.shape
     }

@@ -5,7 +5,7 @@
 use super::{Planes, PlanesMut, Raster};
 use crate::error::Result;
 use crate::parallel::Runner;
-use crate::simd::{abs_diff, load_clipped, store_clipped};
+use crate::simd::{Flags, Lanes, abs_diff, load_clipped, store_clipped};
 use crate::workspace::PerWorker;
 use fearless_simd::{dispatch, prelude::*};
 
@@ -39,10 +39,10 @@ fn sharpen_row<S: Simd>(simd: S, cells: &Raster<'_>, row: usize, sharp: &mut [u8
     let inner = |axis: usize| {
         axis == 0 || (2..shape.sides()[axis].saturating_sub(2)).contains(&position[axis])
     };
-    for x in (2..width.saturating_sub(2)).step_by(S::u8s::LEN) {
-        let zero = S::u8s::splat(simd, 0);
-        let mut steepest = S::u8s::splat(simd, LEAST_STEP as u8);
-        let mut choices = [[S::mask8s::splat(simd, false); 2]; 3];
+    for x in (2..width.saturating_sub(2)).step_by(Lanes::<S>::LEN) {
+        let zero = Lanes::<S>::splat(simd, 0);
+        let mut steepest = Lanes::<S>::splat(simd, LEAST_STEP as u8);
+        let mut choices = [[Flags::<S>::splat(simd, false); 2]; 3];
         for axis in (0..shape.axes()).filter(|&axis| inner(axis)) {
             // The four steps along five cells, and the step across the middle one. They are
             // halved, so that the strongest edges do not saturate.
@@ -57,7 +57,7 @@ fn sharpen_row<S: Simd>(simd: S, cells: &Raster<'_>, row: usize, sharp: &mut [u8
                 }
                 across = across.saturating_add(abs_diff::<S>(line[1], line[3]));
             }
-            if let Some(mask) = cells.mask {
+            if let Some(mask) = cells.mask() {
                 let (at, step) = (row * width + x, shape.steps()[axis]);
                 let both = load_clipped(simd, &mask[at - step..])
                     .min(load_clipped(simd, &mask[at + step..]));

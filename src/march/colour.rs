@@ -38,7 +38,7 @@ impl<'a> Samples<'a> {
             for channel in 0..raster.features.channels {
                 let pixels = &raster.features.row(row, channel)[corner[0]..][..width];
                 let place = |(value, &pixel): (&mut u32, &u8)| {
-                    *value |= (u32::from(pixel) << (channel % 4 * 8)).to_le()
+                    *value |= u32::from(pixel) << (channel % 4 * 8)
                 };
                 match self.quads {
                     1 => values.iter_mut().zip(pixels).for_each(place),
@@ -48,7 +48,7 @@ impl<'a> Samples<'a> {
                 }
             }
             let open = &mut front.open[first..first + width];
-            match raster.mask {
+            match raster.mask() {
                 Some(mask) => {
                     let mask = &mask[row * whole.width + corner[0]..];
                     open.iter_mut().zip(mask).for_each(|(open, &share)| *open = share.min(1));

@@ -26,12 +26,13 @@ pub(crate) trait Domain {
     fn neighbours(&self, vertex: u32) -> impl Iterator<Item = u32>;
 
     /// Replaces each target's potential in `values` with its time of arrival, given the `times`
-    /// of its neighbours. Each step comes once, grouped by source. `values` has spare room up to a whole vector.
+    /// of its neighbours. Each step comes once, grouped by source, and may be credited to
+    /// another settled neighbour, whose label the target then takes. `values` has spare room up to a whole vector.
     fn arrive<S: Simd>(
         &self,
         simd: S,
         times: &[f32],
-        sources: &[u32],
+        sources: &mut [u32],
         targets: &[u32],
         values: &mut [f32],
     );
@@ -145,7 +146,7 @@ impl<'a> Front<'a> {
                 let (source, target) = (source as usize, target as usize);
                 *value = potential.cost(simd, labels[source] as usize, source, target);
             }
-            domain.arrive(simd, times, &sources[..steps], &targets[..steps], values);
+            domain.arrive(simd, times, &mut sources[..steps], &targets[..steps], values);
 
             let mut gains = 0;
             for step in 0..steps {

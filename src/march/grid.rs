@@ -102,7 +102,7 @@ impl<const AXES: usize> Domain for Grid<AXES> {
         &self,
         simd: S,
         times: &[f32],
-        _sources: &[u32],
+        _sources: &mut [u32],
         targets: &[u32],
         values: &mut [f32],
     ) {

@@ -89,7 +89,7 @@ fn run(
     let mut merges = merges.map(|merges| &mut merges[..job.count - 1]);
     match method {
         Method::Ergc if cfg!(feature = "ergc") => {
-            drop(ergc::run(&job, options, scratch, labels, distances)?)
+            ergc::run(&job, options, scratch, labels, distances).map(drop)?
         }
         Method::Cuts if cfg!(feature = "cuts") => {
             cuts::run(&job, options, scratch, labels, merges.take())?

@@ -9,6 +9,8 @@ use crate::parallel::Runner;
 use crate::regions::pieces::clean_mask;
 use crate::workspace::Arena;
 
+const ANY_GUIDED: bool = cfg!(any(feature = "accurate", feature = "cuts", feature = "ergc"));
+
 /// All that the size of a workspace may depend on.
 #[derive(Clone, Copy)]
 pub(crate) struct Problem {
@@ -38,9 +40,9 @@ impl Problem {
         let asked = !matches!(options.boundaries, Boundaries::Default);
         Status::WrongMethod.unless(!asked || options.method != Method::Fast)?;
         let guided = asked || matches!(options.method, Method::Accurate | Method::Cuts);
-        let any_guided = cfg!(any(feature = "accurate", feature = "cuts", feature = "ergc"));
+
         let source =
-            (guided && any_guided).then(|| options.boundaries.source(image)).transpose()?;
+            (guided && ANY_GUIDED).then(|| options.boundaries.source(image)).transpose()?;
         Ok(Self {
             shape: image.shape,
             channels: image.feature_channels(),
@@ -132,7 +134,7 @@ impl<'a> Preparation<'a> {
                 )
             };
         let prepared = if problem.with_edges { 0.5 } else { 0.15 };
-        if let (Some(source), Some(edges)) = (problem.source, &mut edges) {
+        if let (true, Some(source), Some(edges)) = (ANY_GUIDED, problem.source, &mut edges) {
             convert(&mut features, scratch, LabCode::PERCEPTUAL, runner.part(0.0, 0.05))?;
             let raster = Raster { features: features.view(), edges: None, mask };
             source.fill(

@@ -1,7 +1,7 @@
 //! The borders between regions, gathered in a hash table.
 
 use crate::image::Raster;
-use crate::simd::{WIDEST, abs_diff, load_clipped};
+use crate::simd::{Lanes, WIDEST, WideSums, abs_diff, load_clipped};
 use fearless_simd::prelude::*;
 
 /// The border between two regions.
@@ -73,7 +73,7 @@ impl<'a> BorderTable<'a> {
         [near, far]: [&[i32]; 2],
         first: u32,
     ) {
-        let (features, shape, lanes) = (&raster.features, raster.shape(), S::u8s::LEN);
+        let (features, shape, lanes) = (&raster.features, raster.shape(), Lanes::<S>::LEN);
         let row = start[2] * shape.height + start[1];
         let row_bytes = features.channels * shape.width;
         let (here, next) =
@@ -85,16 +85,15 @@ impl<'a> BorderTable<'a> {
             if differing == 0 {
                 continue;
             }
-            let mut sums = (S::u16s::splat(simd, 0), S::u16s::splat(simd, 0));
+            let mut sums = WideSums::new(simd);
             for channel in 0..features.channels {
                 let pixels = &here[channel * shape.width + x..];
-                let (low, high) =
-                    abs_diff::<S>(load_clipped(simd, pixels), load_clipped(simd, &pixels[next..]))
-                        .widen();
-                sums = (sums.0.saturating_add(low), sums.1.saturating_add(high));
+                sums.add(abs_diff::<S>(
+                    load_clipped(simd, pixels),
+                    load_clipped(simd, &pixels[next..]),
+                ));
             }
-            sums.0.store_slice(&mut contrasts[..lanes / 2]);
-            sums.1.store_slice(&mut contrasts[lanes / 2..lanes]);
+            sums.store(&mut contrasts);
             while differing != 0 {
                 let bit = differing.trailing_zeros() as usize;
                 differing &= differing - 1;
@@ -140,10 +139,10 @@ impl<'a> BorderTable<'a> {
 /// A bit for each pair from `start` on, as many as a vector has bytes, that joins two regions.
 #[inline(always)]
 fn differing_pairs<S: Simd>(simd: S, [near, far]: [&[i32]; 2], start: usize) -> u64 {
-    let (lanes, end, mut bits) = (S::i32s::LEN, far.len().min(start + S::u8s::LEN), 0);
-    if far.len() < lanes {
+    let (lanes, end, mut bits) = (S::i32s::LEN, far.len().min(start + Lanes::<S>::LEN), 0);
+    if end < lanes || Lanes::<S>::LEN < lanes {
         let joins = |pair: usize| near[pair] != far[pair] && near[pair] | far[pair] >= 0;
-        return (0..far.len()).map(|pair| u64::from(joins(pair)) << pair).sum();
+        return (start..end).map(|pair| u64::from(joins(pair)) << (pair - start)).sum();
     }
     for pair in (start..end).step_by(lanes) {
         // The last vector overlaps the one before.

@@ -19,7 +19,7 @@ pub(super) fn scratch_size(problem: &Problem) -> u64 {
     // A smaller mask asks for finer cells, so each finer plan must fit too.
     let mut recipe = Recipe::new(problem, problem.shape.pixels(), problem.count);
     let mut size = recipe.scratch_size();
-    while problem.masked && recipe.plan.levels().len() > 1 {
+    while cfg!(feature = "masks") && problem.masked && recipe.plan.levels().len() > 1 {
         let finer = recipe.plan.coarsest().shape.pixels() as u64 + 1;
         recipe.plan = Plan::new(problem.shape, problem.spacing, finer);
         size = size.max(recipe.scratch_size());
@@ -31,7 +31,7 @@ pub(super) fn run(job: &Job<'_>, scratch: &mut [u8], labels: &mut [i32]) -> Resu
     let recipe = Recipe::new(job.problem, job.valid, job.count);
     let regions = recipe.draw(job, scratch, labels)?;
     let (mut arena, runner) = (Arena::new(scratch), job.runner.part(0.9, 1.0));
-    if job.problem.masked {
+    if job.raster.mask().is_some() {
         recipe.carve_mender(&mut arena).mend(
             labels,
             (regions, job.count),

@@ -112,7 +112,7 @@ impl Tiles<'_> {
     }
 
     fn valid_in(&self, corner: [usize; 3], tile: Shape) -> usize {
-        let Some(mask) = self.cells.mask else { return tile.pixels() };
+        let Some(mask) = self.cells.mask() else { return tile.pixels() };
         let in_row = |row: usize| {
             let first = [corner[0], corner[1] + row % tile.height, corner[2] + row / tile.height];
             mask[self.cells.shape().index(first)..][..tile.width]

@@ -1,8 +1,11 @@
 //! One phase of relaxation: a vector of pixels, none next to another, each weigh one rival label.
 
+// The one-lane types have no assigning operators.
+#![allow(clippy::assign_op_pattern)]
+
 use super::Smoothness;
 use super::ring::{Ring, RingLayout};
-use crate::simd::{WIDEST, abs_diff};
+use crate::simd::{Flags, Lanes, WIDEST, WideSums, abs_diff};
 use fearless_simd::prelude::*;
 
 /// The pairs of faces that share a diagonal neighbour, those of the xy plane first. Face `2 * axis`
@@ -52,10 +55,8 @@ pub(super) fn relax_slice<S: Simd>(
     }
 }
 
-type Lanes<S> = <<S as Simd>::u8s as SimdBase<S>>::Array;
-
 #[inline(always)]
-fn add_where_zero<S: Simd>(sum: S::u8s, added: S::u8s, condition: S::u8s) -> S::u8s {
+fn add_where_zero<S: Simd>(sum: Lanes<S>, added: Lanes<S>, condition: Lanes<S>) -> Lanes<S> {
     condition.simd_eq(0).select(sum.saturating_add(added), sum)
 }
 
@@ -101,7 +102,7 @@ impl<S: Simd, const FACES: usize, const DIAGONALS: usize, const LABEL: usize>
                     });
                     let furthest = kernel.diagonals.iter().chain(&kernel.faces).fold(kernel.centre, |a, &b| a.max(b));
                     assert!(kernel.bytes.len().saturating_sub(furthest) >= layout.half - WIDEST);
-                    for x in (0..(layout.width + 1 - parity) / 2).step_by(S::u8s::LEN) {
+                    for x in (0..(layout.width + 1 - parity) / 2).step_by(Lanes::<S>::LEN) {
                         kernel.relax(x, smoothness);
                     }
                 }
@@ -110,24 +111,24 @@ impl<S: Simd, const FACES: usize, const DIAGONALS: usize, const LABEL: usize>
     }
 
     #[inline(always)]
-    fn load(&self, at: usize) -> S::u8s {
-        debug_assert!(at + S::u8s::LEN <= self.bytes.len());
+    fn load(&self, at: usize) -> Lanes<S> {
+        debug_assert!(at + Lanes::<S>::LEN <= self.bytes.len());
         // SAFETY: `relax_slice` has checked that the planes of every neighbour lie in the ring,
         // and any bytes make a byte array. Checking each load instead takes a third longer.
-        S::u8s::load_array(self.simd, unsafe {
-            self.bytes.as_ptr().add(at).cast::<Lanes<S>>().read()
+        Lanes::<S>::load_array(self.simd, unsafe {
+            core::ptr::read(self.bytes.as_ptr().add(at).cast())
         })
     }
 
     #[inline(always)]
-    fn store(&mut self, at: usize, vector: S::u8s) {
-        debug_assert!(at + S::u8s::LEN <= self.bytes.len());
+    fn store(&mut self, at: usize, vector: Lanes<S>) {
+        debug_assert!(at + Lanes::<S>::LEN <= self.bytes.len());
         // SAFETY: as for `load`.
-        unsafe { self.bytes.as_mut_ptr().add(at).cast::<Lanes<S>>().write(vector.to_array()) };
+        unsafe { core::ptr::write(self.bytes.as_mut_ptr().add(at).cast(), vector.to_array()) };
     }
 
     #[inline(always)]
-    fn label(&self, at: usize) -> [S::u8s; LABEL] {
+    fn label(&self, at: usize) -> [Lanes<S>; LABEL] {
         let mut label = [self.load(at); LABEL];
         unrolled!(byte < LABEL => { label[byte] = self.load(at + byte * self.layout.plane); });
         label
@@ -135,17 +136,17 @@ impl<S: Simd, const FACES: usize, const DIAGONALS: usize, const LABEL: usize>
 
     /// Zero just where the pixels at `at` have the label.
     #[inline(always)]
-    fn mismatch(&self, at: usize, label: &[S::u8s; LABEL]) -> S::u8s {
-        let (found, mut difference) = (self.label(at), S::u8s::splat(self.simd, 0));
-        unrolled!(byte < LABEL => { difference |= found[byte] ^ label[byte]; });
+    fn mismatch(&self, at: usize, label: &[Lanes<S>; LABEL]) -> Lanes<S> {
+        let (found, mut difference) = (self.label(at), Lanes::<S>::splat(self.simd, 0));
+        unrolled!(byte < LABEL => { difference = difference | (found[byte] ^ label[byte]); });
         difference
     }
 
     /// Zero just where the label is void.
     #[inline(always)]
-    fn presence(&self, label: &[S::u8s; LABEL]) -> S::u8s {
+    fn presence(&self, label: &[Lanes<S>; LABEL]) -> Lanes<S> {
         let mut all = label[0];
-        unrolled!(byte < LABEL => { all &= label[byte]; });
+        unrolled!(byte < LABEL => { all = all & label[byte]; });
         !all
     }
 
@@ -153,12 +154,12 @@ impl<S: Simd, const FACES: usize, const DIAGONALS: usize, const LABEL: usize>
     #[inline(always)]
     fn relax(&mut self, x: usize, smoothness: &Smoothness) {
         let (simd, RingLayout { plane, channels, .. }) = (self.simd, self.layout);
-        let (zero, one) = (S::u8s::splat(simd, 0), S::u8s::splat(simd, 1));
+        let (zero, one) = (Lanes::<S>::splat(simd, 0), Lanes::<S>::splat(simd, 1));
         let own = self.label(self.centre + x);
         let (mut differs, mut on_border) = ([zero; 6], zero);
         unrolled!(face < FACES => {
             differs[face] = self.mismatch(self.faces[face] + x, &own);
-            on_border |= differs[face];
+            on_border = on_border | differs[face];
         });
         if on_border.simd_eq(0).all_true() {
             return;
@@ -167,7 +168,7 @@ impl<S: Simd, const FACES: usize, const DIAGONALS: usize, const LABEL: usize>
         // The rival is the differing neighbour whose mean is nearest.
         let (own_distance, distances) = self.distances(x);
         let (mut rival, mut rival_distance) = (own, !zero);
-        let mut chosen = [S::mask8s::splat(simd, false); 6];
+        let mut chosen = [Flags::<S>::splat(simd, false); 6];
         unrolled!(face < FACES => {
             let distance = differs[face].simd_eq(0).select(!zero, distances[face]);
             let label = self.label(self.faces[face] + x);
@@ -201,8 +202,8 @@ impl<S: Simd, const FACES: usize, const DIAGONALS: usize, const LABEL: usize>
         });
         let (mut forward, mut backward) = (zero, zero);
         unrolled!(face < FACES => {
-            forward += unlinked_forward[face].saturating_sub(differs[face]);
-            backward += unlinked_backward[face].saturating_sub(differs[face]);
+            forward = forward + unlinked_forward[face].saturating_sub(differs[face]);
+            backward = backward + unlinked_backward[face].saturating_sub(differs[face]);
         });
         let wanted = gain
             .saturating_sub(loss)
@@ -221,11 +222,11 @@ impl<S: Simd, const FACES: usize, const DIAGONALS: usize, const LABEL: usize>
 
     /// The distance of each pixel to its own mean and its neighbours', summed over the channels.
     #[inline(always)]
-    fn distances(&self, x: usize) -> (S::u8s, [S::u8s; 6]) {
+    fn distances(&self, x: usize) -> (Lanes<S>, [Lanes<S>; 6]) {
         let RingLayout { plane, channels, .. } = self.layout;
-        let zero = S::u8s::splat(self.simd, 0);
+        let zero = Lanes::<S>::splat(self.simd, 0);
         let (mut own, mut others) = (zero, [zero; 6]);
-        if channels <= 4 {
+        if channels <= 4 || !cfg!(feature = "formats") {
             for channel in 0..channels {
                 let at = x + (LABEL + channel) * plane;
                 let feature = self.load(self.centre + at + channels * plane);
@@ -242,32 +243,28 @@ impl<S: Simd, const FACES: usize, const DIAGONALS: usize, const LABEL: usize>
         let shift = (channels / 4).ilog2().div_ceil(2);
         let own = self.wide_distance(x, self.centre);
         for (other, &face) in others.iter_mut().zip(&self.faces[..FACES]) {
-            let sum = self.wide_distance(x, face);
-            let relative =
-                |sum: S::u16s, own: S::u16s| ((sum >> shift) + 128).saturating_sub(own >> shift);
-            *other = relative(sum.0, own.0).saturating_narrow(relative(sum.1, own.1));
+            *other = self.wide_distance(x, face).excess(own, shift);
         }
-        (S::u8s::splat(self.simd, 128), others)
+        (Lanes::<S>::splat(self.simd, 128), others)
     }
 
     #[inline(always)]
-    fn wide_distance(&self, x: usize, neighbour: usize) -> (S::u16s, S::u16s) {
+    fn wide_distance(&self, x: usize, neighbour: usize) -> WideSums<S> {
         let RingLayout { plane, channels, .. } = self.layout;
-        let mut sum = (S::u16s::splat(self.simd, 0), S::u16s::splat(self.simd, 0));
+        let mut sums = WideSums::new(self.simd);
         for channel in 0..channels {
             let at = x + (LABEL + channel) * plane;
             let feature = self.load(self.centre + at + channels * plane);
-            let (low, high) = abs_diff::<S>(feature, self.load(neighbour + at)).widen();
-            sum = (sum.0.saturating_add(low), sum.1.saturating_add(high));
+            sums.add(abs_diff::<S>(feature, self.load(neighbour + at)));
         }
-        sum
+        sums
     }
 
     /// The charge for differing from each face and each diagonal.
     #[inline(always)]
-    fn charges(&self, x: usize, smoothness: &Smoothness) -> ([S::u8s; 6], [S::u8s; 12]) {
+    fn charges(&self, x: usize, smoothness: &Smoothness) -> ([Lanes<S>; 6], [Lanes<S>; 12]) {
         let RingLayout { plane, channels, with_edges, .. } = self.layout;
-        let zero = S::u8s::splat(self.simd, 0);
+        let zero = Lanes::<S>::splat(self.simd, 0);
         let (mut faces, mut diagonals) = ([zero; 6], [zero; 12]);
         if cfg!(feature = "accurate") && with_edges {
             unrolled!(face < FACES => {
@@ -279,9 +276,9 @@ impl<S: Simd, const FACES: usize, const DIAGONALS: usize, const LABEL: usize>
                 diagonals[corner] = if FACES == 4 { least - (least >> 2) } else { least >> 1 };
             });
         } else {
-            unrolled!(face < FACES => { faces[face] = S::u8s::splat(self.simd, smoothness.faces[face / 2]); });
+            unrolled!(face < FACES => { faces[face] = Lanes::<S>::splat(self.simd, smoothness.faces[face / 2]); });
             unrolled!(corner < DIAGONALS => {
-                diagonals[corner] = S::u8s::splat(self.simd, smoothness.diagonals[2 - corner / 4]);
+                diagonals[corner] = Lanes::<S>::splat(self.simd, smoothness.diagonals[2 - corner / 4]);
             });
         }
         (faces, diagonals)

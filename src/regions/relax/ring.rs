@@ -12,9 +12,9 @@
 use super::Relaxation;
 use crate::image::Shape;
 use crate::regions::quads;
-use crate::simd::{WIDEST, load_pair, store_clipped, unzip_four, zip_four};
+use crate::simd::{Lanes, WIDEST, load_pair, look_up, store_clipped, unzip_four, zip_four};
 use crate::workspace::Arena;
-use fearless_simd::{prelude::*, u8x16};
+use fearless_simd::prelude::*;
 
 const VOID: u8 = u8::MAX;
 
@@ -131,7 +131,7 @@ impl<'a> Ring<'a> {
             even[..carried].copy_from_slice(&self.enlarged[..carried]);
             odd[..carried].copy_from_slice(&self.enlarged[carried..]);
 
-            let (raster, lanes) = (&level.raster, S::u8s::LEN);
+            let (raster, lanes) = (&level.raster, Lanes::<S>::LEN);
             let vectors = (0..width.div_ceil(2)).step_by(lanes);
             for channel in 0..channels {
                 let pixels = &raster.features.bytes[(row * channels + channel) * width..];
@@ -145,33 +145,29 @@ impl<'a> Ring<'a> {
             for (axis, edges) in raster
                 .edges
                 .iter()
+                .filter(|_| cfg!(feature = "accurate"))
                 .flat_map(|edges| (0..edges.channels).map(move |axis| (axis, edges)))
             {
                 let chances = &edges.bytes[(row * edges.channels + axis) * width..];
-                let charges =
-                    S::u8s::block_splat(u8x16::simd_from(simd, level.smoothness.by_chance[axis]));
+                let charges = &level.smoothness.by_chance[axis];
                 for x in vectors.clone() {
                     let (at, pair) = (
                         carried + (channels + axis) * plane + x,
                         load_pair(simd, &chances[2 * x..]),
                     );
-                    charges
-                        .swizzle_dyn_within_blocks(pair.0 >> 4)
-                        .store_slice(&mut even[at..at + lanes]);
-                    charges
-                        .swizzle_dyn_within_blocks(pair.1 >> 4)
-                        .store_slice(&mut odd[at..at + lanes]);
+                    look_up::<S>(charges, pair.0 >> 4).store_slice(&mut even[at..at + lanes]);
+                    look_up::<S>(charges, pair.1 >> 4).store_slice(&mut odd[at..at + lanes]);
                 }
             }
-            let Some(mask) = raster.mask.filter(|_| cfg!(feature = "masks")) else { continue };
+            let Some(mask) = raster.mask() else { continue };
             for x in vectors {
                 let shares = load_pair(simd, &mask[row * width + 2 * x..]);
                 for (half, shares) in [(&mut *even, shares.0), (&mut *odd, shares.1)] {
                     for label in half[x..].chunks_mut(plane).take(label_bytes + channels) {
-                        let (label, void) = (&mut label[..lanes], S::u8s::splat(simd, VOID));
+                        let (label, void) = (&mut label[..lanes], Lanes::<S>::splat(simd, VOID));
                         shares
                             .simd_eq(0)
-                            .select(void, S::u8s::from_slice(simd, label))
+                            .select(void, Lanes::<S>::from_slice(simd, label))
                             .store_slice(label);
                     }
                 }
@@ -212,34 +208,20 @@ impl<'a> Ring<'a> {
             }
             let (label_planes, mean_planes) =
                 self.enlarged[parity * carried..][..carried].split_at_mut(label_bytes * plane);
-            if cfg!(target_endian = "big") {
-                self.groups
-                    .iter_mut()
-                    .zip(&*self.half_labels)
-                    .for_each(|(group, label)| *group = label.to_le_bytes());
-            }
-            let label_groups = if cfg!(target_endian = "big") {
-                &*self.groups
-            } else {
-                bytemuck::cast_slice(self.half_labels)
-            };
+            let padded = length.next_multiple_of(Lanes::<S>::LEN);
             split_groups(
                 simd,
-                &label_groups[..length.next_multiple_of(S::u8s::LEN)],
+                bytemuck::cast_slice(&self.half_labels[..padded]),
                 label_planes,
                 plane,
             );
+            self.groups[length] = [VOID; 4];
             for (quad, planes) in mean_planes.chunks_mut(4 * plane).enumerate() {
                 let palette = &level.palette[quad..];
                 for (group, &label) in self.groups.iter_mut().zip(&self.half_labels[..length]) {
                     *group = palette[(label + 1) as usize * quads(channels)];
                 }
-                split_groups(
-                    simd,
-                    &self.groups[..length.next_multiple_of(S::u8s::LEN)],
-                    planes,
-                    plane,
-                );
+                split_groups(simd, &self.groups[..padded], planes, plane);
             }
         }
     }
@@ -248,19 +230,19 @@ impl<'a> Ring<'a> {
     #[inline(always)]
     pub fn store<S: Simd>(&self, simd: S, slice: isize, labels: &mut [i32]) {
         let RingLayout { width, plane, half, label_bytes, .. } = self.layout;
-        let lanes = S::u8s::LEN;
+        let lanes = Lanes::<S>::LEN;
         for (row, labels) in labels.chunks_mut(width).enumerate() {
             let halves = &self.bytes[self.layout.row(slice, row as isize)..];
             for (index, labels) in
                 bytemuck::cast_slice_mut::<i32, u8>(labels).chunks_mut(8 * lanes).enumerate()
             {
-                let mut bytes = [[S::u8s::splat(simd, 0); 4]; 2];
+                let mut bytes = [[Lanes::<S>::splat(simd, 0); 4]; 2];
                 for byte in 0..4 {
                     if byte < label_bytes {
                         let at = byte * plane + index * lanes;
                         let [even, odd] = [at, half + at].map(
                             #[inline(always)]
-                            |at| S::u8s::from_slice(simd, &halves[at..at + lanes]),
+                            |at| Lanes::<S>::from_slice(simd, &halves[at..at + lanes]),
                         );
                         (bytes[0][byte], bytes[1][byte]) = even.interleave(odd);
                     }
@@ -270,9 +252,7 @@ impl<'a> Ring<'a> {
                         let void = (bytes[0] & bytes[1]).simd_eq(VOID).select(bytes[0], bytes[2]);
                         (bytes[2], bytes[3]) = (void, void);
                     }
-                    if cfg!(target_endian = "big") {
-                        bytes.reverse();
-                    }
+
                     for (vector, labels) in
                         zip_four::<S>(bytes).into_iter().zip(labels.chunks_mut(lanes))
                     {
@@ -287,7 +267,7 @@ impl<'a> Ring<'a> {
 /// Spreads groups of four bytes over as many planes, up to four, as `planes` holds.
 #[inline(always)]
 fn split_groups<S: Simd>(simd: S, groups: &[[u8; 4]], planes: &mut [u8], plane: usize) {
-    let lanes = S::u8s::LEN;
+    let lanes = Lanes::<S>::LEN;
     for (index, groups) in groups.chunks_exact(lanes).enumerate() {
         for (byte, vector) in unzip_four(simd, groups.as_flattened()).into_iter().enumerate() {
             if let Some(place) = planes

@@ -1,6 +1,21 @@
 //! Chooses the vector instructions. Kernels are written once over `fearless_simd::Simd`, marked
 //! `#[inline(always)]`, and entered through `fearless_simd::dispatch!`.
 
+mod bytes;
+core::cfg_select! {
+    any(target_feature = "sse2", target_feature = "simd128", all(target_arch = "aarch64", target_feature = "neon")) => {
+        #[path = "vector_lanes.rs"]
+        mod lanes;
+    }
+    _ => {
+        #[path = "one_lane.rs"]
+        mod lanes;
+    }
+}
+
+pub(crate) use bytes::*;
+pub(crate) use lanes::*;
+
 use fearless_simd::{Level, f32x4, prelude::*};
 
 /// The bytes in the widest vector.
@@ -59,57 +74,6 @@ impl Vectors {
             }
         }
     }
-}
-
-/// The first bytes of `bytes` as a vector, with zeros past their end.
-#[inline(always)]
-pub(crate) fn load_clipped<S: Simd>(simd: S, bytes: &[u8]) -> S::u8s {
-    if let Some(whole) = bytes.get(..S::u8s::LEN) {
-        return S::u8s::from_slice(simd, whole);
-    }
-    let mut padded = [0; WIDEST];
-    padded[..bytes.len()].copy_from_slice(bytes);
-    S::u8s::from_slice(simd, &padded[..S::u8s::LEN])
-}
-
-/// Stores as much of a vector as fits at the start of `bytes`.
-#[inline(always)]
-pub(crate) fn store_clipped<S: Simd>(vector: S::u8s, bytes: &mut [u8]) {
-    match bytes.get_mut(..S::u8s::LEN) {
-        Some(whole) => vector.store_slice(whole),
-        None => bytes.copy_from_slice(&vector.as_slice()[..bytes.len()]),
-    }
-}
-
-/// Turns four planes of bytes into four vectors of 4-byte groups.
-#[inline(always)]
-pub(crate) fn zip_four<S: Simd>([a, b, c, d]: [S::u8s; 4]) -> [S::u8s; 4] {
-    let ((ac_low, ac_high), (bd_low, bd_high)) = (a.interleave(c), b.interleave(d));
-    let ((first, second), (third, fourth)) =
-        (ac_low.interleave(bd_low), ac_high.interleave(bd_high));
-    [first, second, third, fourth]
-}
-
-/// Turns four vectors' worth of 4-byte groups into four planes of bytes.
-#[inline(always)]
-pub(crate) fn unzip_four<S: Simd>(simd: S, groups: &[u8]) -> [S::u8s; 4] {
-    let lanes = S::u8s::LEN;
-    let (ac_low, bd_low) = load_pair(simd, &groups[..2 * lanes]);
-    let (ac_high, bd_high) = load_pair(simd, &groups[2 * lanes..4 * lanes]);
-    let ((a, c), (b, d)) = (ac_low.deinterleave(ac_high), bd_low.deinterleave(bd_high));
-    [a, b, c, d]
-}
-
-/// The even and the odd bytes at the start of `bytes`, with zeros past their end.
-#[inline(always)]
-pub(crate) fn load_pair<S: Simd>(simd: S, bytes: &[u8]) -> (S::u8s, S::u8s) {
-    let later = bytes.get(S::u8s::LEN..).unwrap_or_default();
-    load_clipped(simd, bytes).deinterleave(load_clipped(simd, later))
-}
-
-#[inline(always)]
-pub(crate) fn abs_diff<S: Simd>(a: S::u8s, b: S::u8s) -> S::u8s {
-    a.max(b) - a.min(b)
 }
 
 /// The correctly rounded square root, as one instruction where the level has it.

@@ -1,0 +1,43 @@
+//! The lanes that byte kernels run on where there are vector instructions.
+
+use super::WIDEST;
+use fearless_simd::{prelude::*, u8x16};
+
+pub(crate) type Lanes<S> = <S as Simd>::u8s;
+pub(crate) type Flags<S> = <S as Simd>::mask8s;
+
+/// The table's entry for each index, all of which are below 16.
+#[inline(always)]
+pub(crate) fn look_up<S: Simd>(table: &[u8; 16], indices: Lanes<S>) -> Lanes<S> {
+    Lanes::<S>::block_splat(u8x16::simd_from(indices.token(), *table)).swizzle_dyn_within_blocks(indices)
+}
+
+/// A saturating 16-bit sum for each byte lane.
+#[derive(Clone, Copy)]
+pub(crate) struct WideSums<S: Simd>(S::u16s, S::u16s);
+
+impl<S: Simd> WideSums<S> {
+    #[inline(always)]
+    pub fn new(simd: S) -> Self {
+        Self(S::u16s::splat(simd, 0), S::u16s::splat(simd, 0))
+    }
+
+    #[inline(always)]
+    pub fn add(&mut self, bytes: Lanes<S>) {
+        let (low, high) = bytes.widen();
+        *self = Self(self.0.saturating_add(low), self.1.saturating_add(high));
+    }
+
+    #[inline(always)]
+    pub fn store(self, sums: &mut [u16; WIDEST]) {
+        self.0.store_slice(&mut sums[..S::u16s::LEN]);
+        self.1.store_slice(&mut sums[S::u16s::LEN..2 * S::u16s::LEN]);
+    }
+
+    /// 128 plus the excess over `other`, after halving both `shift` times.
+    #[inline(always)]
+    pub fn excess(self, other: Self, shift: u32) -> Lanes<S> {
+        let low = (self.0 >> shift).saturating_add(128).saturating_sub(other.0 >> shift);
+        low.saturating_narrow((self.1 >> shift).saturating_add(128).saturating_sub(other.1 >> shift))
+    }
+}
