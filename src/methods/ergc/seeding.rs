@@ -1,0 +1,65 @@
+//! The first seeds on a picture: a grid (section 2.3), or the caller's (figure 2).
+
+use super::growth::Growth;
+use super::picture::Picture;
+use super::{Job, Seed};
+use crate::error::{Result, Status};
+use crate::march::{Domain, seeds};
+
+/// With fewer pixels to a seed than this, there is no room to perturb them.
+const LEAST_ROOM: usize = 4;
+
+impl<const AXES: usize> Growth<'_, Picture<'_, AXES>> {
+    /// Spreads `wanted` seeds, and more if pieces of the mask need them. Returns their number.
+    pub(super) fn place_grid(&mut self, job: &Job<'_>, wanted: usize, perturb: bool) -> usize {
+        let (picture, valid, seeds) = (&self.terrain, &*self.valid, &mut self.seeds[..wanted]);
+        seeds::spread(&picture.grid, valid, job.valid, seeds);
+        if perturb && job.valid / wanted >= LEAST_ROOM {
+            seeds::settle(&picture.grid, self.front.open, seeds, |at| variance(picture, valid, at));
+        }
+        self.cover_pieces(wanted, job.pieces, job.count)
+    }
+
+    pub(super) fn plant_points(&mut self, points: &[Seed]) -> Result<()> {
+        let grid = self.terrain.grid;
+        points.iter().enumerate().try_for_each(|(index, seed)| {
+            let position = [seed.x, seed.y, seed.z].map(|at| at as usize);
+            let inside = position.iter().zip(grid.shape.sides()).all(|(&at, side)| at < side);
+            self.plant_checked(index, inside.then(|| grid.vertex(position)), seed.label, 0.0)
+        })
+    }
+
+    pub(super) fn plant_markers(&mut self, markers: &[i32]) -> Result<()> {
+        let grid = self.terrain.grid;
+        Status::Length.unless(markers.len() == grid.shape.pixels())?;
+        markers.iter().enumerate().filter(|(_, label)| **label >= 0).try_for_each(|(index, &label)| {
+            self.plant_checked(index, Some(grid.vertex(grid.shape.position(index))), label, 0.0)
+        })
+    }
+
+    /// Whether all valid pixels are alike.
+    pub(super) fn is_flat(&self) -> bool {
+        let vertices = (0..self.valid.len()).filter(|&vertex| self.valid[vertex] != 0);
+        let mut features = vertices.map(|vertex| self.terrain.features(vertex));
+        features.next().is_none_or(|first| features.all(|other| other.iter().eq(first)))
+    }
+}
+
+/// The variance of a vertex and its valid neighbours, as an integer that sorts the same.
+fn variance<const AXES: usize>(picture: &Picture<'_, AXES>, valid: &[u8], vertex: usize) -> u32 {
+    let around = || picture.grid.neighbours(vertex as u32).map(|other| other as usize);
+    let count = 1 + around().map(|other| u32::from(valid[other])).sum::<u32>();
+    let (values, quads, mut scatter) = (&*picture.samples.values, picture.samples.quads, 0);
+    for quad in 0..quads {
+        let (mut sums, mut squares) = ([0; 4], [0; 4]);
+        // Walls and masked pixels hold zeros.
+        for member in around().chain([vertex]) {
+            for (lane, value) in values[member * quads + quad].map(u32::from).into_iter().enumerate() {
+                sums[lane] += value;
+                squares[lane] += value * value;
+            }
+        }
+        scatter += (0..4).map(|lane| count * squares[lane] - sums[lane].pow(2)).sum::<u32>();
+    }
+    (scatter as f32 / (count * count) as f32).to_bits()
+}
