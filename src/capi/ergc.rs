@@ -41,7 +41,10 @@ pub struct spx_ergc_options {
 /// Sets the paper's whole method: a perturbed grid, then adding and moving seeds. `size` is
 /// `sizeof(spx_ergc_options)`.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn spx_ergc_options_init(options: *mut spx_ergc_options, size: usize) -> Status {
+pub unsafe extern "C" fn spx_ergc_options_init(
+    options: *mut spx_ergc_options,
+    size: usize,
+) -> Status {
     status_of(|| unsafe { spx_ergc_options::defaults().store(options, size) })
 }
 

@@ -33,7 +33,11 @@ impl spx_scored_labels {
         Ok((shape, LabelMap { labels, count: given.count }))
     }
 
-    unsafe fn read_truth<'a>(map: *const Self, shape: Shape, buffers: &mut Buffers) -> Result<LabelMap<'a>> {
+    unsafe fn read_truth<'a>(
+        map: *const Self,
+        shape: Shape,
+        buffers: &mut Buffers,
+    ) -> Result<LabelMap<'a>> {
         let (own_shape, truth) = unsafe { Self::read(map, buffers) }?;
         Status::Length.unless(own_shape == shape).map(|()| truth)
     }
@@ -102,10 +106,15 @@ pub unsafe extern "C" fn spx_measure_agreement(
     amount: *mut usize,
 ) -> Status {
     unsafe {
-        score(regions, (workspace, workspace_size), (result, amount), |shape, regions, workspace, buffers| {
-            let truth = spx_scored_labels::read_truth(truth, shape, buffers)?;
-            metrics::agreement(shape, regions, truth, tolerance, workspace)
-        })
+        score(
+            regions,
+            (workspace, workspace_size),
+            (result, amount),
+            |shape, regions, workspace, buffers| {
+                let truth = spx_scored_labels::read_truth(truth, shape, buffers)?;
+                metrics::agreement(shape, regions, truth, tolerance, workspace)
+            },
+        )
     }
 }
 
@@ -130,9 +139,12 @@ pub unsafe extern "C" fn spx_measure_regularity(
     amount: *mut usize,
 ) -> Status {
     unsafe {
-        score(regions, (workspace, workspace_size), (result, amount), |shape, regions, workspace, _| {
-            metrics::regularity(shape, regions, workspace)
-        })
+        score(
+            regions,
+            (workspace, workspace_size),
+            (result, amount),
+            |shape, regions, workspace, _| metrics::regularity(shape, regions, workspace),
+        )
     }
 }
 
@@ -161,9 +173,15 @@ pub unsafe extern "C" fn spx_measure_explained_variation(
     amount: *mut usize,
 ) -> Status {
     unsafe {
-        score(regions, (workspace, workspace_size), (result, amount), |shape, regions, workspace, buffers| {
-            let samples = Buffers::new().input(samples, 1)?[0].read(shape, channels, buffers)?;
-            metrics::explained_variation(shape, regions, &samples, channels, workspace)
-        })
+        score(
+            regions,
+            (workspace, workspace_size),
+            (result, amount),
+            |shape, regions, workspace, buffers| {
+                let samples =
+                    Buffers::new().input(samples, 1)?[0].read(shape, channels, buffers)?;
+                metrics::explained_variation(shape, regions, &samples, channels, workspace)
+            },
+        )
     }
 }

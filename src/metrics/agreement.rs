@@ -101,7 +101,8 @@ impl Scratch<'_> {
         }
         truth.mark_boundary(shape, self.marks);
         let wanted = regions.pixels().filter(|&(pixel, _)| self.marks[pixel] != 0);
-        wanted.fold((0, 0), |(found, all), (at, _)| (found + u64::from(self.cells[at] > 0), all + 1))
+        wanted
+            .fold((0, 0), |(found, all), (at, _)| (found + u64::from(self.cells[at] > 0), all + 1))
     }
 
     /// The whole area, and the numerators of equations 10 and 8.
@@ -123,7 +124,8 @@ impl Scratch<'_> {
                 (area, largest) = (area + overlap, largest.max(overlap));
                 touched += u64::from(overlap > 0);
             }
-            (whole, matched, leaked) = (whole + area, matched + largest, leaked + (touched - 1) * area);
+            (whole, matched, leaked) =
+                (whole + area, matched + largest, leaked + (touched - 1) * area);
         }
         [whole, matched, leaked]
     }

@@ -32,7 +32,11 @@ struct Scratch<'a> {
 
 impl<'a> Scratch<'a> {
     fn carve(arena: &mut Arena<'a>, shape: Shape, count: usize) -> Self {
-        Self { marks: arena.take(shape.pixels()), areas: arena.take(count), pairs: arena.take(count) }
+        Self {
+            marks: arena.take(shape.pixels()),
+            areas: arena.take(count),
+            pairs: arena.take(count),
+        }
     }
 }
 
@@ -66,7 +70,8 @@ pub fn regularity(shape: Shape, regions: LabelMap<'_>, workspace: &mut [u8]) -> 
         area * if shape.is_volume() { 36.0 * PI * ratio * ratio } else { 4.0 * PI * ratio } / sides
     };
     let (whole, count) = (f64::from(areas.iter().sum::<u32>()), used().count());
-    let relative = |area: Option<u32>| share(f64::from(area.unwrap_or(0)) * count as f64, whole, 0.0);
+    let relative =
+        |area: Option<u32>| share(f64::from(area.unwrap_or(0)) * count as f64, whole, 0.0);
     Ok(Regularity {
         compactness: share(used().map(weighted_compactness).sum(), whole, 0.0),
         contour_density: share(marks.iter().filter(|&&mark| mark != 0).count() as f64, whole, 0.0),

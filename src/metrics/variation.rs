@@ -48,7 +48,8 @@ pub fn explained_variation(
     let (mut explained, mut total) = (0.0, 0.0);
     for channel in 0..channels {
         let Some((origin, _)) = values(channel).next() else { break };
-        let offsets = || values(channel).map(|(value, region)| (value / scale - origin / scale, region));
+        let offsets =
+            || values(channel).map(|(value, region)| (value / scale - origin / scale, region));
         sums.fill(0.0);
         offsets().for_each(|(offset, region)| sums[region] += offset);
         let mean = sums.iter().sum::<f64>() / whole;

@@ -127,7 +127,8 @@ impl<'a, T: Terrain> Growth<'a, T> {
         let (domain, open) = (self.terrain.domain(), &mut *self.front.open);
         open.copy_from_slice(self.valid);
         // Until the march, its arrays serve as scratch.
-        let (queue, is_spare) = (bytemuck::cast_slice_mut(self.front.labels), &mut self.means.areas);
+        let (queue, is_spare) =
+            (bytemuck::cast_slice_mut(self.front.labels), &mut self.means.areas);
         let mut spares = 0;
         for (&seed, is_spare) in self.seeds[..placed].iter().zip(is_spare.iter_mut()) {
             *is_spare = u32::from(flood(domain, open, seed, queue) == 0);

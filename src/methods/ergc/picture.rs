@@ -84,7 +84,8 @@ impl<'a, const AXES: usize> Picture<'a, AXES> {
         let mut sum = 0.0;
         for (step, spacing) in self.grid.steps.into_iter().zip(self.grid.spacing) {
             let [back, on] = [vertex - step, vertex + step].map(|at| usize::from(valid[at]));
-            let pairs = self.features(vertex - back * step).iter().zip(self.features(vertex + on * step));
+            let pairs =
+                self.features(vertex - back * step).iter().zip(self.features(vertex + on * step));
             let rise: u32 = pairs.map(|(&a, &b)| u32::from(a.abs_diff(b)).pow(2)).sum();
             let run = (back + on).max(1) as f32 * spacing;
             sum += rise as f32 / (run * run);
@@ -152,7 +153,8 @@ impl<const AXES: usize> FullPotential<'_, AXES> {
     #[inline(always)]
     fn peak(&self, source: usize, target: usize) -> Option<u8> {
         let so_far = *self.peaks.get(source)?;
-        let axis = self.grid.steps[1..].iter().filter(|&&step| source.abs_diff(target) >= step).count();
+        let axis =
+            self.grid.steps[1..].iter().filter(|&&step| source.abs_diff(target) >= step).count();
         Some(so_far.max(self.edges[source.min(target)][axis]))
     }
 }

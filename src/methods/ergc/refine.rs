@@ -98,7 +98,8 @@ pub(crate) struct Refinement<'a> {
 
 impl<'a> Refinement<'a> {
     pub fn carve(arena: &mut Arena<'a>, vertices: usize, regions: usize) -> Self {
-        let (labels, first, next) = (arena.take(vertices), arena.take(regions), arena.take(vertices));
+        let (labels, first, next) =
+            (arena.take(vertices), arena.take(regions), arena.take(vertices));
         Self {
             members: Members { labels, first, next },
             distances: arena.take(vertices),
@@ -182,7 +183,9 @@ impl<'a> Refinement<'a> {
             let is_free = |&vertex: &u32| {
                 usize::try_from(labels[vertex as usize]).is_ok_and(|at| growth.seeds[at] != vertex)
             };
-            let Some(seed) = self.farthest.winner().or_else(|| anywhere.find(is_free)) else { break };
+            let Some(seed) = self.farthest.winner().or_else(|| anywhere.find(is_free)) else {
+                break;
+            };
             self.farthest.set(labels[seed as usize] as usize, 0);
             (growth.seeds[region], labels[seed as usize]) = (seed, region as i32);
         }
@@ -230,7 +233,11 @@ impl<'a> Refinement<'a> {
 
     /// Updates the normalised volume (equation 7) of the chosen regions. One without neighbours
     /// fills a piece of the mask, and must stay.
-    fn weigh_chosen<T: Terrain>(&mut self, growth: &Growth<'_, T>, runner: &Runner<'_>) -> Result<()> {
+    fn weigh_chosen<T: Terrain>(
+        &mut self,
+        growth: &Growth<'_, T>,
+        runner: &Runner<'_>,
+    ) -> Result<()> {
         for region in self.chosen.regions() {
             runner.report(0.0)?;
             self.adjacent.clear();
@@ -251,7 +258,11 @@ impl<'a> Refinement<'a> {
     }
 
     /// Grows the chosen regions again over their own vertices, and returns how many those are.
-    fn regrow<T: Terrain>(&mut self, growth: &mut Growth<'_, T>, runner: &Runner<'_>) -> Result<usize> {
+    fn regrow<T: Terrain>(
+        &mut self,
+        growth: &mut Growth<'_, T>,
+        runner: &Runner<'_>,
+    ) -> Result<usize> {
         let mut area = 0;
         for vertex in self.chosen.regions().flat_map(|region| self.members.of(region)) {
             growth.terrain.clear(vertex);

@@ -32,9 +32,11 @@ impl<const AXES: usize> Growth<'_, Picture<'_, AXES>> {
     pub(super) fn plant_markers(&mut self, markers: &[i32]) -> Result<()> {
         let grid = self.terrain.grid;
         Status::Length.unless(markers.len() == grid.shape.pixels())?;
-        markers.iter().enumerate().filter(|(_, label)| **label >= 0).try_for_each(|(index, &label)| {
-            self.plant_checked(index, Some(grid.vertex(grid.shape.position(index))), label, 0.0)
-        })
+        markers.iter().enumerate().filter(|(_, label)| **label >= 0).try_for_each(
+            |(index, &label)| {
+                self.plant_checked(index, Some(grid.vertex(grid.shape.position(index))), label, 0.0)
+            },
+        )
     }
 
     /// Whether all valid pixels are alike.
@@ -54,7 +56,9 @@ fn variance<const AXES: usize>(picture: &Picture<'_, AXES>, valid: &[u8], vertex
         let (mut sums, mut squares) = ([0; 4], [0; 4]);
         // Walls and masked pixels hold zeros.
         for member in around().chain([vertex]) {
-            for (lane, value) in values[member * quads + quad].map(u32::from).into_iter().enumerate() {
+            for (lane, value) in
+                values[member * quads + quad].map(u32::from).into_iter().enumerate()
+            {
                 sums[lane] += value;
                 squares[lane] += value * value;
             }
