@@ -26,10 +26,8 @@ impl<'a> Adjacency<'a> {
         let Self { offsets, links, .. } = self;
         offsets.fill(0);
         graph.edges().flat_map(|(ends, _)| ends).for_each(|vertex| offsets[vertex + 1] += 1);
-        for vertex in 0..places.len() {
-            offsets[vertex + 1] += offsets[vertex];
-            places[vertex] = offsets[vertex];
-        }
+        (0..places.len()).for_each(|vertex| offsets[vertex + 1] += offsets[vertex]);
+        places.copy_from_slice(&offsets[..places.len()]);
         for ([a, b], weight) in graph.edges() {
             for (from, to) in [(a, b), (b, a)] {
                 links[places[from] as usize] = Link { neighbour: to as u32, weight };
