@@ -69,6 +69,11 @@
 #define SPX_MAX_THREADS 1024
 
 /**
+ * The most iterations that `ergc` can be asked for.
+ */
+#define SPX_MAX_ERGC_ITERATIONS 1000
+
+/**
  * The compactness that the methods are tuned for.
  */
 #define SPX_DEFAULT_COMPACTNESS 0.25
@@ -252,6 +257,31 @@ typedef int32_t spx_status;
 #endif // __cplusplus
 
 /**
+ * What it costs a region to grow onto a pixel.
+ */
+enum spx_ergc_potential
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : int32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    /**
+     * The squared distance from the pixel's colour to the region's mean so far (equation 3).
+     */
+    SPX_ERGC_POTENTIAL_COLOUR = 0,
+    /**
+     * The length of the gradient: the paper's baseline GrB, which leaks across contours.
+     */
+    SPX_ERGC_POTENTIAL_GRADIENT = 1,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum spx_ergc_potential spx_ergc_potential;
+#else
+typedef int32_t spx_ergc_potential;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+/**
  * What the channels mean. Colour is compared in CIELAB, and alpha is ignored.
  */
 enum spx_format
@@ -355,6 +385,35 @@ enum spx_method
 typedef enum spx_method spx_method;
 #else
 typedef int32_t spx_method;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+/**
+ * The p of equation 1: how the slopes from a vertex down to its neighbours add up.
+ */
+enum spx_norm
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : int32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    /**
+     * Only the steepest counts, so distances are the lengths of shortest paths.
+     */
+    SPX_NORM_INFINITY = 0,
+    /**
+     * Their sum, which favours vertices with many links to what has been reached.
+     */
+    SPX_NORM_ONE = 1,
+    /**
+     * Their Euclidean length, as on an image.
+     */
+    SPX_NORM_TWO = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum spx_norm spx_norm;
+#else
+typedef int32_t spx_norm;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
@@ -688,6 +747,188 @@ typedef struct spx_cuts_options {
 } spx_cuts_options;
 
 /**
+ * A pixel that a region grows from.
+ */
+typedef struct spx_seed {
+    /**
+     * The column.
+     */
+    int32_t x;
+    /**
+     * The row.
+     */
+    int32_t y;
+    /**
+     * The slice; 0 in a 2-D image.
+     */
+    int32_t z;
+    /**
+     * The region, from 0 and below the count. Seeds that share a label share a mean colour.
+     */
+    int32_t label;
+} spx_seed;
+
+/**
+ * The settings that only `SPX_METHOD_ERGC` takes. Set it up with `spx_ergc_options_init`.
+ * Section numbers are those of Buyssens, Gardin, Ruan and Elmoataz (2014).
+ *
+ * With `seeds` or `markers`, regions carry the caller's labels. The options' `count` only bounds
+ * those, no seed is added or moved, and a call reports one more than the highest label. Each piece
+ * of the mask needs a seed.
+ */
+typedef struct spx_ergc_options {
+    /**
+     * The size of this struct, as the caller compiled it.
+     */
+    size_t size;
+    /**
+     * An `spx_ergc_potential`.
+     */
+    int32_t potential;
+    /**
+     * Unless 0, each seed of the grid steps to the least variance next to it (section 2.3).
+     */
+    int32_t perturb_seeds;
+    /**
+     * Unless 0, a tenth of the seeds are held back, for the greatest distances (section 2.5).
+     */
+    int32_t add_seeds;
+    /**
+     * Unless 0, weak regions move while the sum of the distances falls (section 2.6).
+     */
+    int32_t move_seeds;
+    /**
+     * How often to grow again from each region's most typical pixel (section 4.4). The paper's
+     * ERGC(i) takes 10. It must be 0 with `seeds` or `markers`.
+     */
+    size_t iterations;
+    /**
+     * Null, or `seed_count` seeds on distinct valid pixels.
+     */
+    const struct spx_seed *seeds;
+    /**
+     * The number of `seeds`.
+     */
+    size_t seed_count;
+    /**
+     * Null, or instead of `seeds` a dense map: a label on each seed, and a negative number
+     * elsewhere. An error gives a seed's index in this map.
+     */
+    const int32_t *markers;
+    /**
+     * The number of `markers`: one for each pixel.
+     */
+    size_t marker_count;
+} spx_ergc_options;
+
+/**
+ * A vertex that a cluster grows from.
+ */
+typedef struct spx_vertex_seed {
+    /**
+     * Its index.
+     */
+    uint32_t vertex;
+    /**
+     * The cluster, from 0 and below the count. Seeds that share a label share their mean features.
+     */
+    int32_t label;
+    /**
+     * Its distance: the initial value of equation 1, usually 0. A greater one starts it later.
+     */
+    float distance;
+} spx_vertex_seed;
+
+/**
+ * Is told the share of the work done, from 0 to 1, and returns 0 to go on or anything else to
+ * cancel. It may be called from any worker, but never from two at once, and should be quick.
+ */
+typedef int32_t (*spx_progress)(void *user, float done);
+
+/**
+ * The settings of a clustering. Set it up with `spx_cluster_options_init`.
+ */
+typedef struct spx_cluster_options {
+    /**
+     * The size of this struct, as the caller compiled it.
+     */
+    size_t size;
+    /**
+     * The number of clusters. With fewer vertices, each becomes one.
+     */
+    size_t count;
+    /**
+     * An `spx_norm`. The default is `SPX_NORM_TWO`.
+     */
+    int32_t norm;
+    /**
+     * What every step costs on top of the features, as a multiple of their mean squared difference
+     * across an edge: from 0, which follows the features alone, to 1e6. The default is 0.1.
+     */
+    float step_cost;
+    /**
+     * Unless 0, a tenth of the seeds are held back, for the greatest distances.
+     */
+    int32_t add_seeds;
+    /**
+     * Unless 0, weak clusters move while the sum of the distances falls.
+     */
+    int32_t move_seeds;
+    /**
+     * Null, or distinct vertices to grow from, with at least one in each component. `count` then
+     * only bounds their labels, and no seed is added or moved.
+     */
+    const struct spx_vertex_seed *seeds;
+    /**
+     * The number of `seeds`.
+     */
+    size_t seed_count;
+    /**
+     * Null, or polled on the calling thread as the clusters grow.
+     */
+    spx_progress progress;
+    /**
+     * Passed to `progress`.
+     */
+    void *progress_user;
+} spx_cluster_options;
+
+/**
+ * A graph in compressed sparse rows. An edge counts in both directions, with the greatest weight
+ * that it is listed with. Loops and edges of weight 0 do not count.
+ */
+typedef struct spx_csr_graph {
+    /**
+     * The number of vertices.
+     */
+    size_t vertices;
+    /**
+     * The number of `neighbours`.
+     */
+    size_t edges;
+    /**
+     * The features of one vertex; 0 if there are none.
+     */
+    size_t channels;
+    /**
+     * `vertices + 1` elements, rising from 0 to `edges`: where each vertex's neighbours start.
+     */
+    const uint32_t *offsets;
+    /**
+     * The neighbours of each vertex in turn, in any order.
+     */
+    const uint32_t *neighbours;
+    /**
+     * An affinity for each of the `neighbours`, finite and not negative. If null, all are 1.
+     */
+    const float *weights;
+    /**
+     * The `channels` finite values of each vertex in turn.
+     */
+    const float *features;
+} spx_csr_graph;
+
+/**
  * One step up a hierarchy.
  */
 typedef struct spx_merge {
@@ -797,14 +1038,86 @@ typedef struct spx_image {
 } spx_image;
 
 /**
- * The settings that only `SPX_METHOD_ERGC` takes.
+ * Regions to measure. They need not be connected, nor use every label.
  */
-typedef struct spx_ergc_options {
+typedef struct spx_scored_labels {
     /**
-     * The size of this struct, as the caller compiled it.
+     * Dense, with an element for each pixel: its region, or a negative number where it is left
+     * out. It may be null when sizing a workspace.
      */
-    size_t size;
-} spx_ergc_options;
+    const int32_t *labels;
+    /**
+     * The pixels along x.
+     */
+    size_t width;
+    /**
+     * The pixels along y.
+     */
+    size_t height;
+    /**
+     * The slices; 1 for a 2-D image.
+     */
+    size_t depth;
+    /**
+     * More than the highest label.
+     */
+    size_t count;
+} spx_scored_labels;
+
+/**
+ * How well regions fit one ground truth. A pixel that either leaves out does not count. A boundary
+ * pixel is one whose next pixel along some axis has another label.
+ */
+typedef struct spx_agreement {
+    /**
+     * The share of the truth's boundary pixels with a boundary pixel of the regions at most the
+     * tolerance away along each axis; 1 if the truth has none.
+     */
+    double boundary_recall;
+    /**
+     * The area by which regions reach out of each true segment they touch, over the whole area.
+     */
+    double undersegmentation;
+    /**
+     * The share of pixels outside their region's commonest true segment: 1 less the accuracy.
+     */
+    double corrected_undersegmentation;
+    /**
+     * The achievable segmentation accuracy, ASA.
+     */
+    double accuracy;
+    /**
+     * The number of the truth's boundary pixels, which the recall is a share of.
+     */
+    uint64_t truth_boundary;
+} spx_agreement;
+
+/**
+ * The shapes and sizes of regions. All are 0 if every pixel is left out.
+ */
+typedef struct spx_regularity {
+    /**
+     * The mean, weighted by area, of 4 pi area / perimeter^2. Perimeters count the sides of
+     * pixels, so a square scores pi / 4. In 3-D it is 36 pi volume^2 / surface^3: pi / 6 for a cube.
+     */
+    double compactness;
+    /**
+     * The share of pixels whose next pixel along some axis lies in another region.
+     */
+    double contour_density;
+    /**
+     * The area of the largest region, over the mean area.
+     */
+    double largest;
+    /**
+     * The area of the smallest region, over the mean area.
+     */
+    double smallest;
+    /**
+     * The number of labels in use.
+     */
+    uint64_t regions;
+} spx_regularity;
 
 /**
  * One task of a parallel loop.
@@ -816,12 +1129,6 @@ typedef void (*spx_task)(void *context, size_t index);
  * and returns when all have finished.
  */
 typedef void (*spx_parallel_for)(void *user, size_t count, spx_task task, void *context);
-
-/**
- * Is told the share of the work done, from 0 to 1, and returns 0 to go on or anything else to
- * cancel. It may be called from any worker, but never from two at once, and should be quick.
- */
-typedef int32_t (*spx_progress)(void *user, float done);
 
 /**
  * The settings of a segmentation. Set it up with `spx_options_init`.
@@ -1150,6 +1457,44 @@ spx_status spx_repair(int32_t *labels,
 spx_status spx_cuts_options_init(struct spx_cuts_options *options, size_t size);
 
 /**
+ * Sets the paper's whole method: a perturbed grid, then adding and moving seeds. `size` is
+ * `sizeof(spx_ergc_options)`.
+ */
+spx_status spx_ergc_options_init(struct spx_ergc_options *options, size_t size);
+
+/**
+ * Sets the defaults for `count` clusters. `size` is `sizeof(spx_cluster_options)`.
+ */
+spx_status spx_cluster_options_init(struct spx_cluster_options *options, size_t size, size_t count);
+
+/**
+ * Sets `*bytes` to the workspace that `spx_cluster` needs. No array of the graph is read.
+ */
+spx_status spx_cluster_workspace_size(const struct spx_csr_graph *graph,
+                                      const struct spx_cluster_options *options,
+                                      size_t *bytes);
+
+/**
+ * Clusters the vertices of a graph by eikonal-based region growing.
+ *
+ * `labels` has room for `label_capacity` elements, at least one for each vertex, and gets its
+ * cluster, from 0. `distances` is null, or likewise gets its geodesic distance. From a count, each
+ * cluster is connected, so a graph in more components is refused.
+ *
+ * `count` may be null. It gets the number of clusters (with seeds, one more than their highest
+ * label), or the amount that comes with a status.
+ */
+spx_status spx_cluster(const struct spx_csr_graph *graph,
+                       const struct spx_cluster_options *options,
+                       void *workspace,
+                       size_t workspace_size,
+                       int32_t *labels,
+                       size_t label_capacity,
+                       float *distances,
+                       size_t distance_capacity,
+                       size_t *count);
+
+/**
  * Sets `*bytes` to the workspace that `spx_hierarchy_cut` and `spx_hierarchy_strength` need for
  * so many merges.
  */
@@ -1224,6 +1569,65 @@ spx_status spx_image_init_array(struct spx_image *image,
                                 size_t depth,
                                 size_t channels,
                                 int32_t format);
+
+/**
+ * Sets `*bytes` to the workspace that `spx_measure_agreement` needs.
+ */
+spx_status spx_measure_agreement_workspace_size(const struct spx_scored_labels *regions,
+                                                const struct spx_scored_labels *truth,
+                                                size_t *bytes);
+
+/**
+ * Compares regions with a ground truth of the same shape: boundary recall within `tolerance`
+ * pixels (usually 2), the undersegmentation errors and the achievable accuracy.
+ *
+ * `amount` may be null. It gets 0, or the amount that comes with a status.
+ */
+spx_status spx_measure_agreement(const struct spx_scored_labels *regions,
+                                 const struct spx_scored_labels *truth,
+                                 size_t tolerance,
+                                 void *workspace,
+                                 size_t workspace_size,
+                                 struct spx_agreement *result,
+                                 size_t *amount);
+
+/**
+ * Sets `*bytes` to the workspace that `spx_measure_regularity` needs.
+ */
+spx_status spx_measure_regularity_workspace_size(const struct spx_scored_labels *regions,
+                                                 size_t *bytes);
+
+/**
+ * Measures the compactness, the contour density and the areas of regions.
+ *
+ * `amount` may be null. It gets 0, or the amount that comes with a status.
+ */
+spx_status spx_measure_regularity(const struct spx_scored_labels *regions,
+                                  void *workspace,
+                                  size_t workspace_size,
+                                  struct spx_regularity *result,
+                                  size_t *amount);
+
+/**
+ * Sets `*bytes` to the workspace that `spx_measure_explained_variation` needs.
+ */
+spx_status spx_measure_explained_variation_workspace_size(const struct spx_scored_labels *regions,
+                                                          size_t *bytes);
+
+/**
+ * Sets `*result` to the variance of a picture with each region at its mean, over that of the
+ * picture; 1 if it is flat. `samples` has the regions' shape, and `channels` that count as they
+ * are stored.
+ *
+ * `amount` may be null. It gets 0, or the amount that comes with a status.
+ */
+spx_status spx_measure_explained_variation(const struct spx_scored_labels *regions,
+                                           const struct spx_view *samples,
+                                           size_t channels,
+                                           void *workspace,
+                                           size_t workspace_size,
+                                           double *result,
+                                           size_t *amount);
 
 /**
  * Sets the defaults for `count` regions. `size` is `sizeof(spx_options)`.
