@@ -165,7 +165,6 @@ fn a_later_seed_takes_less_but_keeps_its_own_vertex() {
 }
 
 #[test]
-#[ignore = "awaits tuning"]
 fn a_vertex_follows_its_strong_edge_and_not_its_last() {
     let csr = Csr::new(3, &[(0, 1, 1.0), (1, 2, 0.01)]);
     let (_, labels, _) =

@@ -120,13 +120,13 @@ impl Domain for Eikonal<'_> {
         &self,
         _simd: S,
         times: &[f32],
-        sources: &[u32],
+        sources: &mut [u32],
         targets: &[u32],
         values: &mut [f32],
     ) {
         // The steps from one source come together, in the order of its links.
         let (mut walked, mut links) = (None, [].iter());
-        for ((source, &target), value) in sources.iter().zip(targets).zip(values) {
+        for ((source, &target), value) in sources.iter_mut().zip(targets).zip(values) {
             if walked.replace(*source) != Some(*source) {
                 links = self.adjacency.of(*source).iter();
             }
@@ -137,6 +137,7 @@ impl Domain for Eikonal<'_> {
                 && upwind.direct != PINNED.direct
             {
                 *value = self.solve(&mut upwind, *source, [time, link.weight, potential]);
+                *source = upwind.parent;
                 stored.set(upwind);
             }
         }
