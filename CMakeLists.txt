@@ -1,0 +1,69 @@
+cmake_minimum_required(VERSION 3.21)
+
+file(STRINGS Cargo.toml version_line REGEX "^version = " LIMIT_COUNT 1)
+string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" version "${version_line}")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS Cargo.toml)
+project(superpix VERSION ${version} DESCRIPTION "Superpixels and supervoxels" LANGUAGES C)
+
+set(standalone OFF)
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_SYSTEM_NAME STREQUAL "Generic")
+  set(standalone ON)
+endif()
+option(SUPERPIX_EXAMPLES "Build the examples" ${standalone})
+option(SUPERPIX_TESTS "Build the C and C++ tests" OFF)
+option(SUPERPIX_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
+option(SUPERPIX_MODEL "Include the boundary model's weights" ON)
+option(SUPERPIX_SMALL "Optimise for size rather than speed" OFF)
+option(SUPERPIX_BUILD_CORE "Compile Rust's core from rust-src, for a target not installed" OFF)
+set(SUPERPIX_FEATURES full CACHE STRING "The Cargo features, as a list; empty for `fast` alone")
+set(SUPERPIX_RUST_TARGET "" CACHE STRING "Rust's target triple; inferred if empty")
+set(SUPERPIX_CARGO_TARGET_DIR "${PROJECT_BINARY_DIR}/cargo" CACHE PATH "Cargo's build folder")
+
+# Before 1.0 a minor release may break the ABI.
+if(PROJECT_VERSION_MAJOR EQUAL 0)
+  set(abi_version 0.${PROJECT_VERSION_MINOR})
+  set(compatibility SameMinorVersion)
+else()
+  set(abi_version ${PROJECT_VERSION_MAJOR})
+  set(compatibility SameMajorVersion)
+endif()
+
+include(GNUInstallDirs)
+include(cmake/RustObject.cmake)
+
+superpix_rust_object(object)
+add_library(superpix "${object}")
+add_library(superpix::superpix ALIAS superpix)
+add_dependencies(superpix superpix_cargo)
+set_target_properties(superpix PROPERTIES
+  LINKER_LANGUAGE C
+  VERSION ${PROJECT_VERSION}
+  SOVERSION ${abi_version}
+  WINDOWS_EXPORT_ALL_SYMBOLS ON)
+target_include_directories(superpix INTERFACE
+  "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
+  "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
+if(MSVC)
+  # Unlike a C object, Rust's names no runtime for the DLL to link.
+  target_link_options(superpix PRIVATE /DEFAULTLIB:msvcrt)
+else()
+  target_link_libraries(superpix PRIVATE m)
+endif()
+
+if(SUPERPIX_INSTALL)
+  include(cmake/Install.cmake)
+endif()
+
+if(SUPERPIX_EXAMPLES OR SUPERPIX_TESTS)
+  enable_testing()
+  if(NOT CMAKE_BUILD_TYPE AND NOT MSVC)
+    add_compile_options(-O2)
+  endif()
+  # Windows finds a DLL beside the program.
+  if(WIN32 AND NOT CMAKE_RUNTIME_OUTPUT_DIRECTORY)
+    set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+  endif()
+endif()
+if(SUPERPIX_EXAMPLES)
+  add_subdirectory(examples/c)
+endif()
