@@ -257,6 +257,31 @@ typedef int32_t spx_status;
 #endif // __cplusplus
 
 /**
+ * What an edge map has a probability for.
+ */
+enum spx_edge_layout
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : int32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    /**
+     * Each pixel: the greatest chance of a boundary between it and a neighbour.
+     */
+    SPX_EDGE_LAYOUT_PIXELS = 0,
+    /**
+     * Each pixel and then each of its 2 or 3 axes: the chance of a boundary before the next pixel.
+     */
+    SPX_EDGE_LAYOUT_PAIRS = 1,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum spx_edge_layout spx_edge_layout;
+#else
+typedef int32_t spx_edge_layout;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+/**
  * What it costs a region to grow onto a pixel.
  */
 enum spx_ergc_potential
@@ -747,6 +772,70 @@ typedef struct spx_cuts_options {
 } spx_cuts_options;
 
 /**
+ * An image or volume. It is never written to or copied whole. Set it up with an init function,
+ * and then change what differs.
+ */
+typedef struct spx_image {
+    /**
+     * The size of this struct, as the caller compiled it.
+     */
+    size_t size;
+    /**
+     * The pixels along x.
+     */
+    size_t width;
+    /**
+     * The pixels along y.
+     */
+    size_t height;
+    /**
+     * The slices; 1 for a 2-D image.
+     */
+    size_t depth;
+    /**
+     * The channels in `samples`. Only `SPX_FORMAT_PLAIN` leaves a choice.
+     */
+    size_t channels;
+    /**
+     * An `spx_format`.
+     */
+    int32_t format;
+    /**
+     * The pixels; for NV12, NV21 and I420, their luma.
+     */
+    struct spx_view samples;
+    /**
+     * The interleaved plane of NV12 and NV21, or the U and V planes of I420.
+     */
+    struct spx_view chroma[2];
+    /**
+     * 8-bit samples, 0 where a pixel is left out. No mask if `data` is null.
+     */
+    struct spx_view mask;
+    /**
+     * A distance for each pixel, in any unit. Zero, negative, NaN and infinite readings are
+     * missing, and leave the other channels to decide. No depth map if `data` is null.
+     */
+    struct spx_view depth_map;
+    /**
+     * How much the depth map counts, from 0 to 1, the default.
+     */
+    float depth_weight;
+    /**
+     * The size of a pixel along x, y and z, in any unit.
+     */
+    float spacing[3];
+    /**
+     * Null, or a weight for each plain channel. Only their ratios matter.
+     */
+    const float *weights;
+    /**
+     * The lowest and highest value of plain or RGB samples. Both 0 takes them from the data.
+     */
+    double range[2];
+} spx_image;
+
+/**
  * A pixel that a region grows from.
  */
 typedef struct spx_seed {
@@ -822,6 +911,89 @@ typedef struct spx_ergc_options {
 } spx_ergc_options;
 
 /**
+ * One task of a parallel loop.
+ */
+typedef void (*spx_task)(void *context, size_t index);
+
+/**
+ * Calls `task(context, index)` for each index below `count`, in any order and on any threads,
+ * and returns when all have finished.
+ */
+typedef void (*spx_parallel_for)(void *user, size_t count, spx_task task, void *context);
+
+/**
+ * Is told the share of the work done, from 0 to 1, and returns 0 to go on or anything else to
+ * cancel. It may be called from any worker, but never from two at once, and should be quick.
+ */
+typedef int32_t (*spx_progress)(void *user, float done);
+
+/**
+ * The settings of a segmentation. Set it up with `spx_options_init`.
+ */
+typedef struct spx_options {
+    /**
+     * The size of this struct, as the caller compiled it.
+     */
+    size_t size;
+    /**
+     * The number of regions. With fewer valid pixels, each becomes one.
+     */
+    size_t count;
+    /**
+     * An `spx_method`.
+     */
+    int32_t method;
+    /**
+     * From 0, which hugs contours, to 1, which gives near squares. The default is 0.25.
+     */
+    float compactness;
+    /**
+     * Islands of the mask with fewer pixels than this count as masked.
+     */
+    size_t min_island_area;
+    /**
+     * An `spx_boundaries`.
+     */
+    int32_t boundaries;
+    /**
+     * An `spx_vectors`.
+     */
+    int32_t vectors;
+    /**
+     * The map of `SPX_BOUNDARIES_PIXEL_MAP` or `SPX_BOUNDARIES_PAIR_MAP`.
+     */
+    struct spx_view edge_map;
+    /**
+     * Null, or the settings that only `SPX_METHOD_ERGC` takes.
+     */
+    const struct spx_ergc_options *ergc;
+    /**
+     * Null, or the settings that only `SPX_METHOD_CUTS` takes.
+     */
+    const struct spx_cuts_options *cuts;
+    /**
+     * The most tasks that `parallel_for` gets at once. Each has scratch in the workspace.
+     */
+    size_t threads;
+    /**
+     * If null, everything runs on the calling thread.
+     */
+    spx_parallel_for parallel_for;
+    /**
+     * Passed to `parallel_for`.
+     */
+    void *parallel_user;
+    /**
+     * Null, or polled between tasks.
+     */
+    spx_progress progress;
+    /**
+     * Passed to `progress`.
+     */
+    void *progress_user;
+} spx_options;
+
+/**
  * A vertex that a cluster grows from.
  */
 typedef struct spx_vertex_seed {
@@ -838,12 +1010,6 @@ typedef struct spx_vertex_seed {
      */
     float distance;
 } spx_vertex_seed;
-
-/**
- * Is told the share of the work done, from 0 to 1, and returns 0 to go on or anything else to
- * cancel. It may be called from any worker, but never from two at once, and should be quick.
- */
-typedef int32_t (*spx_progress)(void *user, float done);
 
 /**
  * The settings of a clustering. Set it up with `spx_cluster_options_init`.
@@ -974,70 +1140,6 @@ typedef struct spx_hierarchy {
 } spx_hierarchy;
 
 /**
- * An image or volume. It is never written to or copied whole. Set it up with an init function,
- * and then change what differs.
- */
-typedef struct spx_image {
-    /**
-     * The size of this struct, as the caller compiled it.
-     */
-    size_t size;
-    /**
-     * The pixels along x.
-     */
-    size_t width;
-    /**
-     * The pixels along y.
-     */
-    size_t height;
-    /**
-     * The slices; 1 for a 2-D image.
-     */
-    size_t depth;
-    /**
-     * The channels in `samples`. Only `SPX_FORMAT_PLAIN` leaves a choice.
-     */
-    size_t channels;
-    /**
-     * An `spx_format`.
-     */
-    int32_t format;
-    /**
-     * The pixels; for NV12, NV21 and I420, their luma.
-     */
-    struct spx_view samples;
-    /**
-     * The interleaved plane of NV12 and NV21, or the U and V planes of I420.
-     */
-    struct spx_view chroma[2];
-    /**
-     * 8-bit samples, 0 where a pixel is left out. No mask if `data` is null.
-     */
-    struct spx_view mask;
-    /**
-     * A distance for each pixel, in any unit. Zero, negative, NaN and infinite readings are
-     * missing, and leave the other channels to decide. No depth map if `data` is null.
-     */
-    struct spx_view depth_map;
-    /**
-     * How much the depth map counts, from 0 to 1, the default.
-     */
-    float depth_weight;
-    /**
-     * The size of a pixel along x, y and z, in any unit.
-     */
-    float spacing[3];
-    /**
-     * Null, or a weight for each plain channel. Only their ratios matter.
-     */
-    const float *weights;
-    /**
-     * The lowest and highest value of plain or RGB samples. Both 0 takes them from the data.
-     */
-    double range[2];
-} spx_image;
-
-/**
  * Regions to measure. They need not be connected, nor use every label.
  */
 typedef struct spx_scored_labels {
@@ -1118,83 +1220,6 @@ typedef struct spx_regularity {
      */
     uint64_t regions;
 } spx_regularity;
-
-/**
- * One task of a parallel loop.
- */
-typedef void (*spx_task)(void *context, size_t index);
-
-/**
- * Calls `task(context, index)` for each index below `count`, in any order and on any threads,
- * and returns when all have finished.
- */
-typedef void (*spx_parallel_for)(void *user, size_t count, spx_task task, void *context);
-
-/**
- * The settings of a segmentation. Set it up with `spx_options_init`.
- */
-typedef struct spx_options {
-    /**
-     * The size of this struct, as the caller compiled it.
-     */
-    size_t size;
-    /**
-     * The number of regions. With fewer valid pixels, each becomes one.
-     */
-    size_t count;
-    /**
-     * An `spx_method`.
-     */
-    int32_t method;
-    /**
-     * From 0, which hugs contours, to 1, which gives near squares. The default is 0.25.
-     */
-    float compactness;
-    /**
-     * Islands of the mask with fewer pixels than this count as masked.
-     */
-    size_t min_island_area;
-    /**
-     * An `spx_boundaries`.
-     */
-    int32_t boundaries;
-    /**
-     * An `spx_vectors`.
-     */
-    int32_t vectors;
-    /**
-     * The map of `SPX_BOUNDARIES_PIXEL_MAP` or `SPX_BOUNDARIES_PAIR_MAP`.
-     */
-    struct spx_view edge_map;
-    /**
-     * Null, or the settings that only `SPX_METHOD_ERGC` takes.
-     */
-    const struct spx_ergc_options *ergc;
-    /**
-     * Null, or the settings that only `SPX_METHOD_CUTS` takes.
-     */
-    const struct spx_cuts_options *cuts;
-    /**
-     * The most tasks that `parallel_for` gets at once. Each has scratch in the workspace.
-     */
-    size_t threads;
-    /**
-     * If null, everything runs on the calling thread.
-     */
-    spx_parallel_for parallel_for;
-    /**
-     * Passed to `parallel_for`.
-     */
-    void *parallel_user;
-    /**
-     * Null, or polled between tasks.
-     */
-    spx_progress progress;
-    /**
-     * Passed to `progress`.
-     */
-    void *progress_user;
-} spx_options;
 
 /**
  * The outputs besides the labels. Set it up with `spx_extras_init`; null leaves one out.
@@ -1455,6 +1480,30 @@ spx_status spx_repair(int32_t *labels,
  * Sets the defaults. `size` is `sizeof(spx_cuts_options)`.
  */
 spx_status spx_cuts_options_init(struct spx_cuts_options *options, size_t size);
+
+/**
+ * Sets `*bytes` to the workspace that `spx_edge_map` needs. No pixel is read.
+ */
+spx_status spx_edge_map_workspace_size(const struct spx_image *image,
+                                       const struct spx_options *options,
+                                       size_t *bytes);
+
+/**
+ * Writes the dense map of boundary probabilities, from 0 to 1, that guides the methods. Of the
+ * options, only the boundaries, threads, progress and vectors count.
+ *
+ * `layout` is an `spx_edge_layout`. `chances` has room for `capacity` elements: one for each
+ * pixel, or with `SPX_EDGE_LAYOUT_PAIRS` two (three in a volume). `amount` may be null; it gets
+ * the amount that comes with a status.
+ */
+spx_status spx_edge_map(const struct spx_image *image,
+                        const struct spx_options *options,
+                        void *workspace,
+                        size_t workspace_size,
+                        int32_t layout,
+                        float *chances,
+                        size_t capacity,
+                        size_t *amount);
 
 /**
  * Sets the paper's whole method: a perturbed grid, then adding and moving seeds. `size` is

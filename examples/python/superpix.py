@@ -284,3 +284,15 @@ def segment(image: Array, count: int, **settings: Unpack[Settings]) -> Labels:
     and `Description`, such as `method="accurate"`. Bad input raises a ValueError.
     """
     return Problem(image, count, settings).segment()[0]
+
+
+def edge_map(image: Array, *, pairs: bool = False, **settings: Unpack[Settings]) -> Array:
+    """The chance that each pixel is on a boundary, which guides the accurate method.
+
+    With `pairs`, a last axis has the chance before the next pixel along x, y (and z).
+    """
+    problem = Problem(image, 1, settings)
+    arguments = problem.arguments("spx_edge_map_workspace_size")
+    chances = np.empty((*problem.shape, len(problem.shape)) if pairs else problem.shape, np.float32)
+    call("spx_edge_map", *arguments, int(pairs), *buffer(chances))
+    return chances

@@ -3,12 +3,12 @@
 use crate::error::Result;
 use crate::image::{BLOCK, Planes, PlanesMut};
 use crate::parallel::Runner;
-use crate::simd::round_to_byte;
+use crate::simd::roots_to_bytes;
 use crate::workspace::PerWorker;
-use fearless_simd::dispatch;
+use fearless_simd::{dispatch, prelude::*};
 
 /// The distance, in feature levels, at which a boundary is as likely as not.
-const EVEN_ODDS: f32 = 30.0;
+const EVEN_ODDS: f32 = 80.0;
 
 pub(super) fn measure(
     features: &Planes<'_>,
@@ -27,7 +27,7 @@ pub(super) fn measure(
                     2 if row + shape.height < shape.rows() => (shape.width, 0, row + shape.height),
                     _ => continue,
                 };
-                dispatch!(runner.level, _simd => fill_row(features, [(row, 0), (next_row, shift)], even, &mut chances[..pairs]));
+                dispatch!(runner.level, simd => fill_row(simd, features, [(row, 0), (next_row, shift)], even, &mut chances[..pairs]));
             }
         }
         Ok(())
@@ -36,7 +36,8 @@ pub(super) fn measure(
 
 /// Compares two rows, each from a first pixel on.
 #[inline(always)]
-fn fill_row(
+fn fill_row<S: Simd>(
+    simd: S,
     features: &Planes<'_>,
     [near, far]: [(usize, usize); 2],
     even: f32,
@@ -51,8 +52,10 @@ fn fill_row(
                 *sum += (i32::from(a) - i32::from(b)).pow(2);
             }
         }
-        for (chance, &sum) in chances.iter_mut().zip(&squares) {
-            *chance = round_to_byte(255.0 * sum as f32 / (sum as f32 + even));
+        let mut odds = [0.0; BLOCK];
+        for (odds, &sum) in odds.iter_mut().zip(&squares[..chances.len()]) {
+            *odds = 65_025.0 * sum as f32 / (sum as f32 + even);
         }
+        roots_to_bytes(simd, &mut odds, chances);
     }
 }

@@ -3,7 +3,7 @@
 use crate::error::{Result, Status};
 use crate::image::{Affine, BLOCK, Line, PlanesMut, Sample, View};
 use crate::parallel::Runner;
-use crate::simd::round_to_byte;
+use crate::simd::roots_to_bytes;
 use crate::workspace::PerWorker;
 use fearless_simd::{dispatch, prelude::*};
 
@@ -57,16 +57,18 @@ fn read_row<S: Simd>(
             line.read(
                 simd,
                 block * BLOCK,
-                Affine::stretching([0.0, certain], 127.5),
+                Affine::stretching([0.0, certain], 65_025.0 / 2.0),
                 &mut values[..chances.len()],
             );
         }
-        for (index, chance) in chances.iter_mut().enumerate() {
-            let (x, sum) = (block * BLOCK + index, blocks[0][index] + blocks[1][index]);
+        let [sums, others] = &mut blocks;
+        for (x, (sum, other)) in (block * BLOCK..).zip(sums[..chances.len()].iter_mut().zip(others))
+        {
             let valid = masks.is_none_or(|[near, far]| near[x] & far[x] != 0);
-            *chance = if valid { round_to_byte(sum) } else { 0 };
-            all_numbers &= !(valid && sum.is_nan());
+            *sum = if valid { *sum + *other } else { 0.0 };
+            all_numbers &= !sum.is_nan();
         }
+        roots_to_bytes(simd, sums, chances);
     }
     Status::NotFinite.unless(all_numbers)
 }

@@ -1,9 +1,12 @@
 //! Boundary probabilities for each pair of neighbouring pixels.
 
 mod contrast;
+mod export;
 mod map;
 #[cfg(feature = "model")]
 mod model;
+
+pub(crate) use export::write_chances;
 
 use crate::error::{Result, Status};
 use crate::image::{Image, PlanesMut, Raster, Sample, Shape, View};

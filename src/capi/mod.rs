@@ -8,6 +8,7 @@
 mod analysis;
 mod buffers;
 mod cuts;
+mod edge_map;
 mod ergc;
 mod graph;
 mod hierarchy;
@@ -20,4 +21,4 @@ mod segment;
 mod status;
 
 pub use self::{analysis::*, cuts::*, ergc::*, graph::*, hierarchy::*, metrics::*};
-pub use self::{image::*, options::*, segment::*, status::*};
+pub use self::{edge_map::*, image::*, options::*, segment::*, status::*};

@@ -3,7 +3,7 @@
 use super::{Planes, PlanesMut, Raster, Shape};
 use crate::error::Result;
 use crate::parallel::Runner;
-use crate::simd::{Lanes, load_pair, round_to_byte, store_clipped};
+use crate::simd::{Lanes, load_pair, roots_to_bytes, round_to_byte, store_clipped};
 use crate::workspace::{Arena, PerWorker};
 use fearless_simd::{dispatch, prelude::*};
 
@@ -116,8 +116,9 @@ impl Source {
                 self.halve(simd, fine, channel, cells);
                 continue;
             }
-            // An edge is summed over the span between two cells' middles, and averaged across it.
-            let along = |axis| matches!(kind, Kind::Edges) && axis == channel;
+            // A chance is summed over the span between two cells' middles, and averaged across it.
+            let edges = cfg!(feature = "accurate") && matches!(kind, Kind::Edges);
+            let along = |axis| edges && axis == channel;
             let shift = |axis: usize| if along(axis) { self.factors[axis] / 2 } else { 0 };
             let averaged = (0..3).filter(|&axis| !along(axis)).map(|axis| self.factors[axis]);
             let scale = 1.0 / averaged.product::<usize>() as f32;
@@ -141,6 +142,11 @@ impl Source {
                             *total += u32::from(pixel) * u32::from(share);
                             *weight += u32::from(share);
                         }
+                    } else if edges {
+                        totals
+                            .iter_mut()
+                            .zip(pixels)
+                            .for_each(|(total, &edge)| *total += u32::from(edge).pow(2));
                     } else {
                         totals
                             .iter_mut()
@@ -151,6 +157,14 @@ impl Source {
                 for overhang in present..wanted {
                     (totals[overhang], weights[overhang]) =
                         (totals[present - 1], weights[present - 1]);
+                }
+                if edges {
+                    let mut squares = [0.0; BLOCK];
+                    for (square, columns) in squares.iter_mut().zip(totals.chunks(across)) {
+                        *square = columns.iter().sum::<u32>() as f32 * scale;
+                    }
+                    roots_to_bytes(simd, &mut squares, cells);
+                    continue;
                 }
                 let rounding = if matches!(kind, Kind::Coverage) { 0.49 } else { 0.0 };
                 let weights = masked.then_some(&*weights);

@@ -64,7 +64,7 @@ impl<'a> Converter<'a> {
         features: &mut PlanesMut<'_>,
         runner: &Runner<'_>,
     ) -> Result<()> {
-        self.survey.pick(mask, valid);
+        self.survey.pick(mask.filter(|_| cfg!(feature = "masks")), valid);
         self.choose_maps(image, mask);
         let heaviest = image
             .weights

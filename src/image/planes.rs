@@ -63,7 +63,7 @@ impl<'a> PlanesMut<'a> {
 pub(crate) struct Raster<'a> {
     /// Values whose Euclidean distance is the difference between two pixels; 0 where masked.
     pub features: Planes<'a>,
-    /// For each axis, the chance from 0 to 255 that a boundary follows the pixel.
+    /// For each axis, 255 times the square root of the chance that a boundary follows the pixel.
     pub edges: Option<Planes<'a>>,
     /// Dense: the valid share of each pixel from 0 to 255, and 0 only if none of it is valid.
     pub mask: Option<&'a [u8]>,

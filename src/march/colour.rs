@@ -1,7 +1,7 @@
 //! The paper's potential: the squared distance to the region's mean so far (equations 3 to 5).
 
 use super::{Domain, Front, Grid, Potential};
-use crate::image::Raster;
+use crate::image::{Planes, Raster};
 use crate::regions::{Means, quads, squared_length, widen};
 use crate::workspace::Arena;
 use fearless_simd::{f32x4, prelude::*};
@@ -28,15 +28,38 @@ impl<'a> Samples<'a> {
         front: &mut Front<'_>,
     ) {
         front.close_all();
-        self.values.fill([0; 4]);
-        let (whole, width) = (raster.shape(), grid.shape.width);
+        self.copy(grid, &raster.features, corner);
+        let width = grid.shape.width;
         for ([y, z], first) in grid.rows() {
-            let row = (corner[2] + z) * whole.height + corner[1] + y;
+            let open = &mut front.open[first..first + width];
+            match raster.mask() {
+                Some(mask) => {
+                    let mask =
+                        &mask[raster.shape().index([corner[0], corner[1] + y, corner[2] + z])..];
+                    open.iter_mut().zip(mask).for_each(|(open, &share)| *open = share.min(1));
+                }
+                None => open.fill(1),
+            }
+        }
+    }
+
+    /// Copies the box of `planes` at `corner` that the grid covers.
+    #[inline(always)]
+    pub fn copy<const AXES: usize>(
+        &mut self,
+        grid: &Grid<AXES>,
+        planes: &Planes<'_>,
+        corner: [usize; 3],
+    ) {
+        self.values.fill([0; 4]);
+        let width = grid.shape.width;
+        for ([y, z], first) in grid.rows() {
+            let row = (corner[2] + z) * planes.shape.height + corner[1] + y;
             let values: &mut [u32] = bytemuck::cast_slice_mut(
                 &mut self.values[first * self.quads..][..width * self.quads],
             );
-            for channel in 0..raster.features.channels {
-                let pixels = &raster.features.row(row, channel)[corner[0]..][..width];
+            for channel in 0..planes.channels {
+                let pixels = &planes.row(row, channel)[corner[0]..][..width];
                 let place = |(value, &pixel): (&mut u32, &u8)| {
                     *value |= u32::from(pixel) << (channel % 4 * 8)
                 };
@@ -46,14 +69,6 @@ impl<'a> Samples<'a> {
                         values[channel / 4..].iter_mut().step_by(quads).zip(pixels).for_each(place)
                     }
                 }
-            }
-            let open = &mut front.open[first..first + width];
-            match raster.mask() {
-                Some(mask) => {
-                    let mask = &mask[row * whole.width + corner[0]..];
-                    open.iter_mut().zip(mask).for_each(|(open, &share)| *open = share.min(1));
-                }
-                None => open.fill(1),
             }
         }
     }

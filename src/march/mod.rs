@@ -6,10 +6,12 @@
 mod colour;
 mod front;
 mod grid;
+mod guided;
 mod queue;
 pub(crate) mod seeds;
 
 pub(crate) use colour::{ColourPotential, Samples};
 pub(crate) use front::{Domain, Front, Potential};
 pub(crate) use grid::Grid;
+pub(crate) use guided::GuidedPotential;
 pub(crate) use queue::Buckets;

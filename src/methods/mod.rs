@@ -1,12 +1,14 @@
 //! The four methods. Each is a recipe over the shared stages, with a `scratch_size` and a `run`.
 
 mod cuts;
+mod edge_map;
 mod ergc;
 mod fast;
 mod merge_on;
 mod prepare;
 
 pub use cuts::*;
+pub use edge_map::{EdgeLayout, edge_map, edge_map_workspace_size};
 pub use ergc::*;
 pub(crate) use prepare::{Job, Problem};
 

@@ -20,6 +20,8 @@ pub(crate) struct Problem {
     /// With the finest axis at 1.
     pub spacing: [f32; 3],
     pub masked: bool,
+    /// Whether the method is `accurate`, which takes more time than `fast`.
+    pub thorough: bool,
     /// Whether the raster has edges.
     pub with_edges: bool,
     /// The regions asked for, or the pixels if those are fewer.
@@ -43,7 +45,11 @@ impl Problem {
 
         let source =
             (guided && ANY_GUIDED).then(|| options.boundaries.source(image)).transpose()?;
+        // The stages of `accurate` weigh local contrast by themselves, and better than as edges.
+        let thorough = cfg!(feature = "accurate") && options.method == Method::Accurate;
+        let source = source.filter(|source| !(thorough && matches!(source, Source::Contrast)));
         Ok(Self {
+            thorough,
             shape: image.shape,
             channels: image.feature_channels(),
             spacing: image.relative_spacing(),

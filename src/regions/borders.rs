@@ -97,7 +97,9 @@ impl<'a> BorderTable<'a> {
             while differing != 0 {
                 let bit = differing.trailing_zeros() as usize;
                 differing &= differing - 1;
-                let chance = chances.map_or(0.0, |chances| chances[x + bit].into());
+                let chance = chances.map_or(0.0, |chances| {
+                    (f32::from(chances[x + bit]) / 255.0) * f32::from(chances[x + bit])
+                });
                 let part = Border {
                     length: 1.0,
                     contrast: contrasts[bit].into(),

@@ -12,10 +12,12 @@ use fearless_simd::{dispatch, prelude::*};
 
 /// Regions stay under this multiple of the final mean area while any other merge is left.
 const LARGEST: f32 = 2.9;
+/// A round merges one region in so many.
 const ROUND_SHARE: usize = 6;
-const COLOUR_FLOOR: f32 = 8.0;
-const CONTRAST_FLOOR: f32 = 10.0;
-const CHANCE_FLOOR: f32 = 10.0;
+/// What is added to the difference in colour, and to the mean evidence for a boundary, so that
+/// neither alone makes a merge free. The evidence is contrast, or with edges a chance out of 255.
+const FLOORS: [f32; 2] = [8.0, 10.0];
+const GUIDED_FLOORS: [f32; 2] = [15.0, 2.0];
 
 /// Four for each octave of cost, from 2^-8.
 const BUCKETS: usize = 256;
@@ -26,9 +28,8 @@ const TOO_LARGE: f32 = (1_u64 << 48) as f32;
 /// evidence for a boundary between them, and falls with the length of their border.
 #[derive(Clone, Copy)]
 pub(crate) struct MergeCost {
-    /// Brings distances over many channels to the scale of three.
-    colour_gain: f32,
-    contrast_gain: f32,
+    /// How much the picture counts. It also brings many channels to the scale of a few.
+    gain: f32,
     guided: bool,
 }
 
@@ -36,8 +37,7 @@ impl MergeCost {
     /// A `sensitivity` under 1 lets size and shape count for more against the picture.
     pub fn new(raster: &Raster<'_>, sensitivity: f32) -> Self {
         let share = 4.0 / raster.features.channels.max(4) as f32;
-        let colour_gain = sensitivity * libm::sqrtf(share);
-        Self { colour_gain, contrast_gain: colour_gain, guided: raster.edges.is_some() }
+        Self { gain: sensitivity * libm::sqrtf(share), guided: raster.edges.is_some() }
     }
 }
 
@@ -50,6 +50,7 @@ fn bucket(cost: f32) -> usize {
 struct Rules {
     cost: MergeCost,
     largest: f32,
+    speck: f32,
     /// One over the final mean area.
     area_gain: f32,
 }
@@ -66,7 +67,8 @@ impl RegionGraph<'_> {
     ) -> Result<()> {
         let left = (0..self.numbered).filter(|&region| self.parents[region] as usize == region);
         let mean = left.map(|region| self.means.areas[region]).sum::<u32>() as f32 / target as f32;
-        let rules = Rules { cost, largest: LARGEST * mean, area_gain: 1.0 / mean };
+        let rules =
+            Rules { cost, largest: LARGEST * mean, speck: 0.25 * mean, area_gain: 1.0 / mean };
         let (before, mut priced, mut reach) = (self.count, 0, 2);
         while self.count > target && self.used > 0 {
             runner.report((before - self.count) as f32 / (before - target) as f32)?;
@@ -86,15 +88,17 @@ impl RegionGraph<'_> {
             self.means.areas[b as usize] as i32 as f32,
         );
         let distance = sqrt(simd, self.means.squared_distance(simd, a as usize, b as usize));
-        let colour = distance * rules.cost.colour_gain + COLOUR_FLOOR;
-        let evidence = if rules.cost.guided {
-            border.chance + CHANCE_FLOOR * border.length
-        } else {
-            border.contrast * rules.cost.contrast_gain + CONTRAST_FLOOR * border.length
-        };
+        let MergeCost { gain, guided } = rules.cost;
+        let [colour_floor, evidence_floor] = if guided { GUIDED_FLOORS } else { FLOORS };
+        let colour = distance * gain + colour_floor;
+        let evidence = if guided { border.chance } else { border.contrast } * gain
+            + evidence_floor * border.length;
         let (area, length) = (first + second, border.length);
         let cost = first * second * rules.area_gain * colour * evidence
             / (area * length * sqrt(simd, length));
+        // A small region that looks just like its neighbour goes first, whatever the edges say.
+        let speck = guided && distance < 0.5 && (first < rules.speck || second < rules.speck);
+        let cost = if speck { cost * (1.0 / 64.0) } else { cost };
         if area > rules.largest { TOO_LARGE * area / rules.largest } else { cost }
     }
 

@@ -82,6 +82,17 @@ pub(crate) fn sqrt<S: Simd>(simd: S, value: f32) -> f32 {
     f32x4::splat(simd, value).sqrt()[0]
 }
 
+/// Rounds the square roots of some values to bytes. `squares` has room up to a whole vector.
+#[inline(always)]
+pub(crate) fn roots_to_bytes<S: Simd>(simd: S, squares: &mut [f32], bytes: &mut [u8]) {
+    for squares in
+        squares[..bytes.len().next_multiple_of(S::f32s::LEN)].chunks_exact_mut(S::f32s::LEN)
+    {
+        S::f32s::from_slice(simd, squares).sqrt().store_slice(squares);
+    }
+    bytes.iter_mut().zip(squares).for_each(|(byte, root)| *byte = round_to_byte(*root));
+}
+
 /// The nearest byte to a value, which is clamped first. Unlike `as u8` it vectorises well.
 #[inline(always)]
 pub(crate) fn round_to_byte(value: f32) -> u8 {

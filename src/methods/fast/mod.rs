@@ -118,7 +118,7 @@ impl<'a> Recipe<'a> {
     /// The workers' scratch for the march. It is in `idle`, the labels past the cells', if it fits.
     fn carve_tiles<'w>(&self, arena: &mut Arena<'w>, idle: &'w mut [i32]) -> PerWorker<'w> {
         let workers = self.problem.workers.min(self.plan.tiles());
-        let size = Tiles::scratch_size(&self.plan, self.problem.channels);
+        let size = Tiles::scratch_size(&self.plan, self.problem.channels, self.problem.with_edges);
         let idle_labels = self.problem.shape.pixels() - self.plan.coarsest().shape.pixels();
         if size * workers as u64 <= idle_labels as u64 * size_of::<i32>() as u64 {
             return PerWorker { bytes: bytemuck::cast_slice_mut(idle), workers };

@@ -29,6 +29,11 @@ pub(super) struct Level {
 }
 
 impl Level {
+    /// The shortest side of a cell.
+    pub fn finest(&self) -> f32 {
+        self.spacing[..self.shape.axes()].iter().fold(f32::MAX, |a, &b| if b < a { b } else { a })
+    }
+
     /// Coarsens the axes whose cells are shortest, so that cells tend toward cubes.
     fn coarsened(&self, factor: usize) -> Self {
         let sides = self.shape.sides();

@@ -3,7 +3,9 @@
 use super::plan::Plan;
 use crate::error::Result;
 use crate::image::{Raster, Shape};
-use crate::march::{Buckets, ColourPotential, Front, Grid, Samples, seeds};
+use crate::march::{
+    Buckets, ColourPotential, Front, Grid, GuidedPotential, Potential, Samples, seeds,
+};
 use crate::parallel::Runner;
 use crate::regions::{Border, BorderTable, Means, RegionGraph};
 use crate::workspace::{Arena, PerWorker, shareable};
@@ -40,22 +42,32 @@ struct Tile<'a> {
 struct Scratch<'a> {
     front: Front<'a>,
     samples: Samples<'a>,
+    edges: Option<Samples<'a>>,
 }
 
 impl<'a> Scratch<'a> {
-    fn carve<const AXES: usize>(arena: &mut Arena<'a>, grid: &Grid<AXES>, channels: usize) -> Self {
+    fn carve<const AXES: usize>(
+        arena: &mut Arena<'a>,
+        grid: &Grid<AXES>,
+        channels: usize,
+        with_edges: bool,
+    ) -> Self {
         let front = Front::carve(arena, grid, grid.shape.pixels(), BUCKETS);
-        Self { front, samples: Samples::carve(arena, grid, channels) }
+        Self {
+            front,
+            samples: Samples::carve(arena, grid, channels),
+            edges: with_edges.then(|| Samples::carve(arena, grid, AXES)),
+        }
     }
 }
 
 impl Tiles<'_> {
     /// The scratch that each worker needs.
-    pub fn scratch_size(plan: &Plan, channels: usize) -> u64 {
+    pub fn scratch_size(plan: &Plan, channels: usize, with_edges: bool) -> u64 {
         let tile = plan.largest_tile();
         Arena::measure(|arena| match plan.coarsest().shape.is_volume() {
-            true => Scratch::carve(arena, &Grid::<3>::new(tile, [1.0; 3]), channels),
-            false => Scratch::carve(arena, &Grid::<2>::new(tile, [1.0; 3]), channels),
+            true => Scratch::carve(arena, &Grid::<3>::new(tile, [1.0; 3]), channels, with_edges),
+            false => Scratch::carve(arena, &Grid::<2>::new(tile, [1.0; 3]), channels, with_edges),
         })
     }
 
@@ -131,11 +143,14 @@ impl Tiles<'_> {
         labels: &[AtomicI32],
         scratch: &mut [u8],
     ) {
-        let spacing = self.plan.coarsest().spacing;
-        let finest = spacing[..AXES].iter().fold(f32::MAX, |a, &b| if b < a { b } else { a });
-        let grid = Grid::<AXES>::new(tile.shape, spacing.map(|step| step / finest));
-        let Scratch { mut front, mut samples } =
-            Scratch::carve(&mut Arena::new(scratch), &grid, self.cells.features.channels);
+        let level = self.plan.coarsest();
+        let grid = Grid::<AXES>::new(tile.shape, level.spacing.map(|step| step / level.finest()));
+        let Scratch { mut front, mut samples, edges } = Scratch::carve(
+            &mut Arena::new(scratch),
+            &grid,
+            self.cells.features.channels,
+            self.cells.edges.is_some(),
+        );
         samples.load(&grid, &self.cells, tile.corner, &mut front);
 
         // The seeds borrow an array that is not in use yet.
@@ -149,30 +164,16 @@ impl Tiles<'_> {
         }
         tile.means.clear();
         let (samples, means, floor) = (&*samples.values, tile.means, self.floor);
-        if means.quads == 1 || !cfg!(feature = "formats") {
-            simd.vectorize(
-                #[inline(always)]
-                || {
-                    front.advance(
-                        simd,
-                        &grid,
-                        &mut ColourPotential::<true> { samples, means, floor },
-                        usize::MAX,
-                    )
-                },
-            );
+        if let (true, Some(mut edges), Some(planes)) =
+            (cfg!(feature = "accurate"), edges, &self.cells.edges)
+        {
+            edges.copy(&grid, planes, tile.corner);
+            let inner = ColourPotential::<false> { samples, means, floor };
+            finish(simd, &mut front, &grid, GuidedPotential { inner, grid, edges: edges.values });
+        } else if means.quads == 1 || !cfg!(feature = "formats") {
+            finish(simd, &mut front, &grid, ColourPotential::<true> { samples, means, floor });
         } else {
-            simd.vectorize(
-                #[inline(always)]
-                || {
-                    front.advance(
-                        simd,
-                        &grid,
-                        &mut ColourPotential::<false> { samples, means, floor },
-                        usize::MAX,
-                    )
-                },
-            );
+            finish(simd, &mut front, &grid, ColourPotential::<false> { samples, means, floor });
         }
 
         let row = |[y, z]: [usize; 2]| &front.labels[grid.vertex([0, y, z])..][..tile.shape.width];
@@ -211,4 +212,17 @@ impl Tiles<'_> {
             }
         }
     }
+}
+
+#[inline(always)]
+fn finish<S: Simd, const AXES: usize>(
+    simd: S,
+    front: &mut Front<'_>,
+    grid: &Grid<AXES>,
+    mut potential: impl Potential,
+) {
+    simd.vectorize(
+        #[inline(always)]
+        || front.advance(simd, grid, &mut potential, usize::MAX),
+    );
 }

@@ -30,8 +30,8 @@ pub(crate) struct Smoothness {
     pub faces: [u8; 3],
     /// For a diagonal neighbour in the plane across each axis.
     pub diagonals: [u8; 3],
-    /// With edges, the charge along each axis for each sixteenth of the chance of a boundary.
-    pub by_chance: [[u8; 16]; 3],
+    /// With edges, the charge along each axis for each sixteenth of their range.
+    pub by_edge: [[u8; 16]; 3],
 }
 
 /// One level of relaxation.

@@ -149,7 +149,7 @@ impl<'a> Ring<'a> {
                 .flat_map(|edges| (0..edges.channels).map(move |axis| (axis, edges)))
             {
                 let chances = &edges.bytes[(row * edges.channels + axis) * width..];
-                let charges = &level.smoothness.by_chance[axis];
+                let charges = &level.smoothness.by_edge[axis];
                 for x in vectors.clone() {
                     let (at, pair) = (
                         carried + (channels + axis) * plane + x,

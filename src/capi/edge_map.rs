@@ -1,0 +1,47 @@
+//! The edge map in C.
+
+use super::buffers::{Buffers, enumerator};
+use super::segment::with_problem;
+use super::status::{report, report_required};
+use super::{spx_image, spx_options};
+use crate::{Image, Options, Status};
+use core::ffi::c_void;
+
+/// Sets `*bytes` to the workspace that `spx_edge_map` needs. No pixel is read.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn spx_edge_map_workspace_size(
+    image: *const spx_image,
+    options: *const spx_options,
+    bytes: *mut usize,
+) -> Status {
+    let size = |image: &Image<'_>, options: &Options<'_>, _: &mut Buffers| {
+        crate::edge_map_workspace_size(image, options)
+    };
+    unsafe { report_required(bytes, || with_problem(image, options, Buffers::sizing(), size)) }
+}
+
+/// Writes the dense map of boundary probabilities, from 0 to 1, that guides the methods. Of the
+/// options, only the boundaries, threads, progress and vectors count.
+///
+/// `layout` is an `spx_edge_layout`. `chances` has room for `capacity` elements: one for each
+/// pixel, or with `SPX_EDGE_LAYOUT_PAIRS` two (three in a volume). `amount` may be null; it gets
+/// the amount that comes with a status.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn spx_edge_map(
+    image: *const spx_image,
+    options: *const spx_options,
+    workspace: *mut c_void,
+    workspace_size: usize,
+    layout: i32,
+    chances: *mut f32,
+    capacity: usize,
+    amount: *mut usize,
+) -> Status {
+    let map = |image: &Image<'_>, options: &Options<'_>, buffers: &mut Buffers| unsafe {
+        let (workspace, chances) =
+            (buffers.output(workspace.cast(), workspace_size)?, buffers.output(chances, capacity)?);
+        crate::edge_map(image, options, workspace, enumerator(layout, Status::Option)?, chances)
+            .map(|()| 0)
+    };
+    unsafe { report(amount, || with_problem(image, options, Buffers::new(), map)) }
+}
