@@ -101,6 +101,11 @@ fn accurate_makes_a_hierarchy() {
 }
 
 #[test]
+fn cuts_makes_a_hierarchy() {
+    levels_are_exact_connected_and_nested(Method::Cuts);
+}
+
+#[test]
 fn high_levels_keep_the_objects() {
     let (rng, shape) = (&mut Rng::with_seed(3), Shape::image(90, 60));
     let truth = draw(shape, |[x, y, _]| (x + y / 4) / 36);

@@ -1,0 +1,123 @@
+//! The maximum flow through a graph whose nodes have up to eight neighbours.
+//!
+//! This is push-relabel in waves: each finds every node's distance to the sink, and then pushes
+//! the excess downhill, farthest node first. A thin band takes few waves, and they hardly branch.
+
+use super::grid::opposite;
+use crate::workspace::Arena;
+
+const UNREACHED: u32 = u32::MAX;
+
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+struct Arcs {
+    /// Where there is none, the node itself.
+    neighbours: [u32; 8],
+    /// The capacity left from each neighbour to the node.
+    room: [u16; 8],
+}
+
+pub(super) struct Network<'a> {
+    arcs: &'a mut [Arcs],
+    /// The flow that waits at each node or, if negative, the capacity left to the sink.
+    excess: &'a mut [i32],
+    /// The fewest arcs with room from each node to one with capacity to the sink.
+    distances: &'a mut [u32],
+    /// The nodes by distance, and a spare element.
+    order: &'a mut [u32],
+    count: usize,
+}
+
+impl<'a> Network<'a> {
+    pub fn carve(arena: &mut Arena<'a>, most: usize) -> Self {
+        let (arcs, excess, distances) = (arena.take(most), arena.take(most), arena.take(most));
+        Self { arcs, excess, distances, order: arena.take(most + 1), count: 0 }
+    }
+
+    /// Starts again with `count` nodes and no arcs.
+    pub fn clear(&mut self, count: usize) {
+        self.count = count;
+        for (node, arcs) in (0..).zip(&mut self.arcs[..count]) {
+            *arcs = Arcs { neighbours: [node; 8], room: [0; 8] };
+        }
+    }
+
+    /// Joins `a` to its neighbour `b` in both directions, with a capacity under 2^15.
+    #[inline(always)]
+    pub fn link(&mut self, [a, b]: [usize; 2], step: usize, capacity: u16) {
+        for (from, to, step) in [(a, b, step), (b, a, opposite(step))] {
+            (self.arcs[from].neighbours[step], self.arcs[from].room[step]) = (to as u32, capacity);
+        }
+    }
+
+    /// Sets a node's capacity from the source less its capacity to the sink.
+    #[inline(always)]
+    pub fn set_pull(&mut self, node: usize, pull: i32) {
+        self.excess[node] = pull;
+    }
+
+    /// After `solve`, these nodes are one side of a minimum cut.
+    #[inline(always)]
+    pub fn is_with_source(&self, node: usize) -> bool {
+        self.distances[node] == UNREACHED
+    }
+
+    pub fn solve(&mut self) {
+        loop {
+            let reached = self.measure();
+            if !self.push(reached) {
+                break;
+            }
+        }
+    }
+
+    /// Fills `distances` and `order`, and returns the range of `order` that has no way straight
+    /// to the sink.
+    fn measure(&mut self) -> core::ops::Range<usize> {
+        let (arcs, distances) = (&self.arcs[..self.count], &mut self.distances[..self.count]);
+        let mut found = 0;
+        for (node, (distance, &excess)) in (0..).zip(distances.iter_mut().zip(&*self.excess)) {
+            *distance = if excess < 0 { 0 } else { UNREACHED };
+            self.order[found] = node;
+            found += usize::from(excess < 0);
+        }
+        let (sinks, mut next) = (found, 0);
+        while next < found {
+            let node = self.order[next] as usize;
+            let further = distances[node] + 1;
+            for (&other, &room) in arcs[node].neighbours.iter().zip(&arcs[node].room) {
+                let (known, offered) =
+                    (distances[other as usize], further | u32::from(room == 0).wrapping_neg());
+                distances[other as usize] = known.min(offered);
+                self.order[found] = other;
+                found += usize::from(offered < known);
+            }
+            next += 1;
+        }
+        sinks..found
+    }
+
+    /// Pushes the excess of those nodes downhill, and says whether there was any.
+    fn push(&mut self, reached: core::ops::Range<usize>) -> bool {
+        let (arcs, distances) = (&mut self.arcs[..self.count], &self.distances[..self.count]);
+        let (excess, mut pushed) = (&mut self.excess[..self.count], false);
+        for &node in self.order[reached].iter().rev() {
+            let (node, mut left) = (node as usize, excess[node as usize]);
+            if left == 0 {
+                continue;
+            }
+            for step in [0, 2, 4, 6, 1, 3, 5, 7] {
+                let other = arcs[node].neighbours[step] as usize;
+                let downhill = -i32::from(distances[other] < distances[node]);
+                let room = &mut arcs[other].room[opposite(step)];
+                let flow = left.min(i32::from(*room) & downhill);
+                *room -= flow as u16;
+                arcs[node].room[step] += flow as u16;
+                excess[other] += flow;
+                left -= flow;
+            }
+            (excess[node], pushed) = (left, true);
+        }
+        pushed
+    }
+}

@@ -1,0 +1,119 @@
+//! Makes two 4-connected segments out of a side for each pixel.
+
+use super::segment::{Run, Segment, stacked_runs};
+use crate::workspace::Arena;
+
+/// How a segment was divided. The first half has its first slots.
+#[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+pub(crate) struct Split {
+    pub first_area: u32,
+    /// The number of runs in each half.
+    pub runs: [u32; 2],
+}
+
+pub(super) struct Halves<'a> {
+    /// The segment's runs, broken wherever the side changes.
+    parts: &'a mut [Run],
+    sides: &'a mut [u8],
+    /// An earlier part of the same piece, or minus the piece's area.
+    links: &'a mut [i32],
+    count: usize,
+    /// The area on side 0.
+    first_area: usize,
+}
+
+impl<'a> Halves<'a> {
+    pub fn carve(arena: &mut Arena<'a>, area: usize) -> Self {
+        let (parts, sides, links) = (arena.take(area), arena.take(area), arena.take(area));
+        Self { parts, sides, links, count: 0, first_area: 0 }
+    }
+
+    /// Takes the sides, mends them, and returns the area of the smaller. `side` gets a pixel's
+    /// index and position, and also says for how many pixels of the row its answer holds.
+    #[inline(always)]
+    pub fn gather(
+        &mut self,
+        segment: &Segment<'_>,
+        side: impl Fn(usize, [usize; 2]) -> (bool, usize),
+    ) -> usize {
+        self.count = 0;
+        for &run in segment.runs() {
+            let ([x, y], mut start, mut last) = (segment.position(run.start), run.start, None);
+            while start < run.end {
+                let (side, pixels) = side(start as usize, [x + (start - run.start) as usize, y]);
+                if last.replace(side) != Some(side) {
+                    (self.parts[self.count].start, self.sides[self.count]) = (start, side.into());
+                    self.count += 1;
+                }
+                start += (pixels as u32).min(run.end - start);
+                self.parts[self.count - 1].end = start;
+            }
+        }
+        // Each stray piece of side 1 touches side 0. Then each stray piece of side 0 touches what
+        // is left of side 1, which is connected and stays so.
+        self.keep_largest(1, segment.width);
+        self.first_area = self.keep_largest(0, segment.width);
+        self.first_area.min(segment.area() - self.first_area)
+    }
+
+    /// Gives away all but the largest piece of a side, and returns its area.
+    fn keep_largest(&mut self, side: u8, width: usize) -> usize {
+        let (parts, sides) = (&self.parts[..self.count], &mut self.sides[..self.count]);
+        let links = &mut self.links[..self.count];
+        for (index, part) in parts.iter().enumerate() {
+            links[index] = -(part.pixels().len() as i32);
+            let follows = index > 0 && parts[index - 1].end == part.start;
+            if follows && sides[index - 1] == sides[index] && part.start % width as u32 != 0 {
+                join(links, [index - 1, index]);
+            }
+        }
+        stacked_runs(parts, width, |[upper, lower], _| {
+            if sides[upper] == side && sides[lower] == side {
+                join(links, [upper, lower]);
+            }
+        });
+        let own = (0..parts.len()).filter(|&part| sides[part] == side);
+        let Some(largest) = own.min_by_key(|&part| links[part]) else { return 0 };
+        for part in 0..parts.len() {
+            if sides[part] == side && root(links, part) != largest {
+                sides[part] = 1 - side;
+            }
+        }
+        links[largest].unsigned_abs() as usize
+    }
+
+    /// Hands the segment's slots and pixels to the halves that were last gathered.
+    pub fn commit(&self, segment: &mut Segment<'_>) -> Split {
+        let (firsts, mut runs) = ([0, self.first_area], [0; 2]);
+        for (&part, &side) in self.parts[..self.count].iter().zip(&*self.sides) {
+            let (first, used) = (firsts[usize::from(side)], &mut runs[usize::from(side)]);
+            part.paint(segment.owners, (segment.first_slot as usize + first) as i32);
+            match segment.slots[first..first + *used].last_mut() {
+                Some(last) if last.end == part.start && part.start % segment.width as u32 != 0 => {
+                    last.end = part.end
+                }
+                _ => (segment.slots[first + *used], *used) = (part, *used + 1),
+            }
+        }
+        Split { first_area: self.first_area as u32, runs: runs.map(|runs| runs as u32) }
+    }
+}
+
+fn root(links: &mut [i32], mut part: usize) -> usize {
+    while let Ok(parent) = usize::try_from(links[part]) {
+        if links[parent] >= 0 {
+            links[part] = links[parent];
+        }
+        part = parent;
+    }
+    part
+}
+
+fn join(links: &mut [i32], parts: [usize; 2]) {
+    let [a, b] = parts.map(|part| root(links, part));
+    if a != b {
+        links[a.min(b)] += links[a.max(b)];
+        links[a.max(b)] = a.min(b) as i32;
+    }
+}

@@ -1,0 +1,87 @@
+//! What the capacities at each node are multiplied by: the balance over the width, section 3.2.
+//!
+//! Two terminals part the contour in two. The width at a node is the sum of its distances to the
+//! two parts, so that every cut across the segment costs about its mean Psi.
+
+use super::contour::Contour;
+use super::grid::{EAST, Grid};
+use super::paths::{LANES, Lanes};
+use super::terminals::Pair;
+use fearless_simd::{f32x8, prelude::*};
+
+/// Sets each lane to 0 on the part of the contour that runs clockwise between its pair, and to
+/// infinity elsewhere.
+#[inline(always)]
+pub(super) fn start_from(parts: [Pair; LANES], contour: &Contour<'_>, field: &mut [Lanes]) {
+    field.fill([f32::INFINITY; LANES]);
+    for (lane, [from, to]) in parts.into_iter().enumerate() {
+        contour.between(from, to).for_each(|(_, node)| field[node][lane] = 0.0);
+    }
+}
+
+/// Turns the zeros of a field into the chamfer distance from them, in two passes.
+#[inline(always)]
+pub(super) fn spread<S: Simd>(simd: S, grid: &Grid<'_>, field: &mut [Lanes]) {
+    let (stride, rows) = (grid.stride, grid.nodes / grid.stride);
+    for row in 1..rows - 1 {
+        let (before, own) = field[(row - 1) * stride..][..2 * stride].split_at_mut(stride);
+        spread_row(simd, grid, own[1..stride - 1].iter_mut().zip(before.array_windows()));
+    }
+    for row in (1..rows - 1).rev() {
+        let (own, before) = field[row * stride..][..2 * stride].split_at_mut(stride);
+        spread_row(simd, grid, own[1..stride - 1].iter_mut().zip(before.array_windows()).rev());
+    }
+}
+
+/// Each node comes with its three neighbours in the row before.
+#[inline(always)]
+fn spread_row<'f, S: Simd>(
+    simd: S,
+    grid: &Grid<'_>,
+    nodes: impl Iterator<Item = (&'f mut Lanes, &'f [Lanes; 3])>,
+) {
+    let mut last = f32x8::splat(simd, f32::INFINITY);
+    for (own, [left, middle, right]) in nodes {
+        let slanted = f32x8::simd_from(simd, *left).min(*right) + grid.step_lengths[EAST + 1];
+        let straight = f32x8::simd_from(simd, *middle) + grid.sides[1];
+        last = slanted.min(straight).min(*own).min(last + grid.sides[0]);
+        *own = last.into();
+    }
+}
+
+/// Turns the distances to one part of the contour, in `weights`, into the weights. `other` has
+/// those to the other part, or is left out to give every node the same width.
+#[inline(always)]
+pub(super) fn weigh<S: Simd>(
+    simd: S,
+    (grid, contour): (&Grid<'_>, &Contour<'_>),
+    (pairs, balance): ([Pair; LANES], f32),
+    weights: &mut [Lanes],
+    other: Option<&[Lanes]>,
+) {
+    let ends = [0, 1].map(|end| pairs.map(|pair| grid.point(contour.node(pair[end]))));
+    let [ax, ay, bx, by] =
+        [(0, 0), (0, 1), (1, 0), (1, 1)].map(|(end, axis)| ends[end].map(|point| point[axis]));
+    let (ax, ay) = (f32x8::simd_from(simd, ax), f32x8::simd_from(simd, ay));
+    let (bx, by) = (f32x8::simd_from(simd, bx), f32x8::simd_from(simd, by));
+    for (row, weights) in weights.chunks_mut(grid.stride).enumerate() {
+        let y = row as f32 * grid.sides[1];
+        let (a_rise, b_rise) = ((ay - y) * (ay - y), (by - y) * (by - y));
+        for (column, weight) in weights.iter_mut().enumerate() {
+            let x = column as i32 as f32 * grid.sides[0];
+            let (a, b) = ((ax - x) * (ax - x) + a_rise, (bx - x) * (bx - x) + b_rise);
+            // From -1 at one terminal to 1 at the other.
+            let lean = (a - b) / (a + b + 1.0);
+            let width = match other {
+                // The parts may touch, and the frame has no distances.
+                Some(other) => (f32x8::simd_from(simd, *weight)
+                    + f32x8::simd_from(simd, other[row * grid.stride + column]))
+                .max(1.0)
+                .min(f32::MAX),
+                None => f32x8::splat(simd, grid.scale),
+            };
+            let squared = lean * lean;
+            *weight = ((squared * squared * balance + 1.0) * grid.scale / width).into();
+        }
+    }
+}
