@@ -2,7 +2,6 @@
 # is Rust's copy of memcpy and of the arithmetic routines, which would replace the program's own.
 # So only that object is kept, and CMake archives or links it as it would any other.
 
-include("${CMAKE_CURRENT_LIST_DIR}/Cargo.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/RustTarget.cmake")
 
 # Adds the target superpix_cargo, and sets `result` to the object file that it makes.
