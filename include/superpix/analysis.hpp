@@ -1,0 +1,150 @@
+// The calls on any label map.
+#ifndef SUPERPIX_ANALYSIS_HPP
+#define SUPERPIX_ANALYSIS_HPP
+
+#include <type_traits>
+
+#include "buffers.hpp"
+
+namespace superpix {
+
+inline Result count_regions(const int32_t *labels, size_t length) {
+    return detail::call(spx_count_regions, labels, length);
+}
+
+struct Statistics {
+    std::vector<spx_region> regions;
+    std::vector<double> means, variances;
+};
+
+/// Without `values`, there are no means or variances.
+inline Result statistics(const spx_label_map &map, Workspace &workspace, Statistics &result,
+                         const spx_view *values = nullptr, size_t channels = 0) {
+    const Result bytes = detail::call(spx_statistics_workspace_size, &map, channels);
+    if (!bytes) return bytes;
+    result.regions.resize(map.count);
+    result.means.resize(map.count * channels);
+    result.variances.resize(map.count * channels);
+    return detail::call(spx_statistics, &map, values, channels, workspace.reserve(bytes.amount),
+                        bytes.amount, result.regions.data(), map.count, result.means.data(),
+                        result.variances.data(), result.means.size());
+}
+
+/// `values` is any contiguous container with an element for each region.
+template <class Values>
+Result paint(const spx_label_map &map, const Values &values,
+             Output<typename Values::value_type> painted) {
+    static_assert(std::is_trivially_copyable_v<typename Values::value_type>);
+    constexpr size_t size = sizeof(typename Values::value_type);
+    painted.fit(detail::pixels(map));
+    return detail::call(spx_paint, &map, values.data(), values.size() * size, size, painted.data(),
+                        painted.capacity() * size);
+}
+
+inline Result majority(const spx_label_map &map, const spx_label_map &classes, Workspace &workspace,
+                       Output<int32_t> winners) {
+    const Result bytes = detail::call(spx_majority_workspace_size, &map, &classes);
+    if (!bytes) return bytes;
+    winners.fit(map.count);
+    return detail::call(spx_majority, &map, &classes, workspace.reserve(bytes.amount), bytes.amount,
+                        winners.data(), winners.capacity());
+}
+
+inline Result snap(const spx_label_map &map, const spx_label_map &classes, Workspace &workspace,
+                   Output<int32_t> snapped) {
+    const Result bytes = detail::call(spx_majority_workspace_size, &map, &classes);
+    if (!bytes) return bytes;
+    snapped.fit(detail::pixels(map));
+    return detail::call(spx_snap, &map, &classes, workspace.reserve(bytes.amount), bytes.amount,
+                        snapped.data(), snapped.capacity());
+}
+
+/// The arrays of `spx_adjacency_arrays`.
+struct Adjacency {
+    std::vector<uint32_t> offsets, neighbours, lengths;
+    std::vector<float> contrasts, affinities;
+
+    void resize(size_t entries) {
+        neighbours.resize(entries);
+        lengths.resize(entries);
+        contrasts.resize(entries);
+        affinities.resize(entries);
+    }
+};
+
+/// Gives the number of entries, and grows the arrays to hold them.
+inline Result adjacency(const spx_label_map &map, Workspace &workspace, Adjacency &result,
+                        const spx_view *values = nullptr, size_t channels = 0,
+                        const spx_view *edge_map = nullptr) {
+    const auto fill = [&](size_t capacity) {
+        const Result bytes = detail::call(spx_adjacency_workspace_size, &map, capacity);
+        if (!bytes) return bytes;
+        result.offsets.resize(map.count + 1);
+        result.resize(capacity);
+        const spx_adjacency_arrays arrays = {result.offsets.data(),
+                                             result.offsets.size(),
+                                             result.neighbours.data(),
+                                             result.lengths.data(),
+                                             result.contrasts.data(),
+                                             result.affinities.data(),
+                                             capacity};
+        return detail::call(spx_adjacency, &map, values, channels, edge_map,
+                            workspace.reserve(bytes.amount), bytes.amount, &arrays);
+    };
+    Result entries = fill((map.depth > 1 ? 18 : 6) * map.count);
+    if (entries.status == SPX_STATUS_OUTPUT_TOO_SMALL) entries = fill(entries.amount);
+    if (entries) result.resize(entries.amount);
+    return entries;
+}
+
+inline Result members(const spx_label_map &map, Output<uint32_t> offsets, Output<uint32_t> pixels) {
+    offsets.fit(map.count + 1);
+    pixels.fit(detail::pixels(map));
+    const Result valid = detail::call(spx_members, &map, offsets.data(), offsets.capacity(),
+                                      pixels.data(), pixels.capacity());
+    if (valid) pixels.fit(valid.amount);
+    return valid;
+}
+
+inline Result boundary_mask(const spx_label_map &map, spx_outline style, Output<uint8_t> mask) {
+    mask.fit(detail::pixels(map));
+    return detail::call(spx_boundary_mask, &map, style, mask.data(), mask.capacity());
+}
+
+/// `colour` is one pixel, such as a `std::array<uint8_t, 3>`. The sizes are in bytes.
+template <class Pixel>
+Result overlay(const spx_label_map &map, spx_outline style, const Pixel &colour,
+               Workspace &workspace, void *picture, size_t picture_size, size_t row_stride) {
+    const Result bytes = detail::call(spx_overlay_workspace_size, &map);
+    if (!bytes) return bytes;
+    return detail::call(spx_overlay, &map, style, &colour, sizeof colour,
+                        workspace.reserve(bytes.amount), bytes.amount, picture, picture_size,
+                        row_stride);
+}
+
+inline Result polygons(const spx_label_map &map, Workspace &workspace, Output<spx_ring> rings,
+                       Output<spx_point> points) {
+    const Result bytes = detail::call(spx_polygons_workspace_size, &map);
+    if (!bytes) return bytes;
+    void *scratch = workspace.reserve(bytes.amount);
+    size_t point_count = 0;
+    const Result ring_count =
+        detail::call(spx_polygon_sizes, &map, scratch, bytes.amount, &point_count);
+    if (!ring_count) return ring_count;
+    rings.fit(ring_count.amount);
+    points.fit(point_count);
+    return detail::call(spx_polygons, &map, scratch, bytes.amount, rings.data(), rings.capacity(),
+                        points.data(), points.capacity());
+}
+
+inline Result repair(int32_t *labels, size_t width, size_t height, size_t depth, size_t min_area,
+                     size_t min_percent, Workspace &workspace) {
+    const Result bytes = detail::call(spx_repair_workspace_size, width, height, depth);
+    if (!bytes) return bytes;
+    return detail::call(spx_repair, labels, width, height, depth, min_area, min_percent,
+                        workspace.reserve(bytes.amount), bytes.amount);
+}
+
+}  // namespace superpix
+
+#endif

@@ -1,0 +1,66 @@
+// The memory that calls work in and write to.
+#ifndef SUPERPIX_BUFFERS_HPP
+#define SUPERPIX_BUFFERS_HPP
+
+#include <memory>
+#include <vector>
+
+#include "result.hpp"
+
+namespace superpix {
+
+/// Scratch for any call, one at a time. It only grows, so a repeated call allocates nothing.
+class Workspace {
+public:
+    /// Makes room for so many bytes.
+    void *reserve(size_t bytes) {
+        if (bytes > size()) {
+            data_.reset();
+            data_.reset(new unsigned char[bytes]);
+            size_ = bytes;
+        }
+        return data_.get();
+    }
+
+    size_t size() const { return data_ ? size_ : 0; }
+
+private:
+    std::unique_ptr<unsigned char[]> data_;
+    size_t size_ = 0;
+};
+
+/// Where a call writes an array: a vector, which it resizes, or `{pointer, capacity}`. An optional
+/// output is left out by `{}`.
+template <class T>
+class Output {
+public:
+    Output() = default;
+    Output(std::vector<T> &vector) : vector_(&vector) {}
+    Output(T *data, size_t capacity) : data_(data), capacity_(capacity) {}
+
+    /// Gives a vector this length.
+    void fit(size_t length) {
+        if (vector_) vector_->resize(length);
+    }
+
+    T *data() const { return vector_ ? vector_->data() : data_; }
+    size_t capacity() const { return vector_ ? vector_->size() : capacity_; }
+
+private:
+    std::vector<T> *vector_ = nullptr;
+    T *data_ = nullptr;
+    size_t capacity_ = 0;
+};
+
+namespace detail {
+
+template <class Shaped>
+size_t pixels(const Shaped &shaped) {
+    return shaped.width * shaped.height * shaped.depth;
+}
+
+}  // namespace detail
+
+}  // namespace superpix
+
+#endif

@@ -1,0 +1,8 @@
+find_package(Threads REQUIRED)
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+foreach(source IN LISTS sources)
+  cmake_path(GET source STEM name)
+  add_executable(c_${name} "${source}")
+  target_link_libraries(c_${name} PRIVATE superpix::superpix Threads::Threads)
+  add_test(NAME c_${name} COMMAND c_${name})
+endforeach()
