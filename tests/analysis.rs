@@ -507,3 +507,42 @@ fn each_fault_has_its_status_and_the_size_needed() {
         None,
     );
 }
+
+#[test]
+fn the_adjacency_feeds_graph_clustering_as_it_is() {
+    use superpix::graph::{ClusterOptions, Graph, cluster, cluster_workspace_size};
+    // Squares of 4x4 pixels, over a picture with an edge well away from its middle.
+    let shape = Shape::image(40, 16);
+    let labels = draw(shape, |[x, y, _]| (y / 4 * 10 + x / 4) as i32);
+    let samples = draw(shape, |[x, y, _]| u8::from(x < 16) * 200 + ((x + y) % 3) as u8);
+    let map = LabelMap::new(&labels, shape).unwrap();
+    let (mut offsets, mut neighbours, mut affinities) = ([0; 41], [0; 240], [0.0; 240]);
+    let outputs = Adjacency {
+        offsets: &mut offsets,
+        neighbours: &mut neighbours,
+        affinities: Some(&mut affinities),
+        ..Adjacency::default()
+    };
+    let contrast = Contrast::Difference(Values::packed(&samples, shape, 1));
+    let entries =
+        adjacency(&map, contrast, &mut workspace(adjacency_workspace_size(&map, 240)), outputs)
+            .unwrap();
+
+    let graph = Graph {
+        weights: Some(&affinities[..entries]),
+        ..Graph::new(&offsets, &neighbours[..entries])
+    };
+    let (options, mut clusters) = (ClusterOptions::new(2), [0; 40]);
+    cluster(
+        &graph,
+        &options,
+        &mut workspace(cluster_workspace_size(graph.size(), &options)),
+        &mut clusters,
+        None,
+    )
+    .unwrap();
+    assert!(
+        (0..40).all(|region| (clusters[region] == clusters[0]) == (region % 10 < 4)),
+        "{clusters:?}"
+    );
+}

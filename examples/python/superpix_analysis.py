@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+
 from superpix import Array, Labels, buffer, call, code, library, size, view, workspace
 
 _OUTPUT_TOO_SMALL = 6
@@ -63,6 +64,8 @@ class _Map:
         self.labels = labels = _dense(labels)
         self.count = call("spx_count_regions", *buffer(labels)) if count is None else size(count)
         self._as_parameter_ = byref(_LabelMap(labels.ctypes.data, _sides(labels), self.count))
+        # The cheapest sizing call refuses an absurd count before any array is made for it.
+        call("spx_overlay_workspace_size", self)
 
     def channels(self, image: Array) -> int:
         axes = self.labels.ndim

@@ -136,8 +136,14 @@ fn add_pairs<S: Simd, T: Element + Into<f64>>(
     table: &mut PairTable<'_>,
 ) {
     let (strides, height) = (view.strides, map.shape.height);
+    let start_of = |row: usize| [0, row % height, row / height];
+    // The farthest row that a row's pairs reach.
+    let ahead = if map.shape.depth > 1 { height } else { 1 };
     for row in 0..map.shape.rows() {
-        let (near, first) = (map.row(row), view.offset([0, row % height, row / height], 0));
+        let (near, first) = (map.row(row), view.offset(start_of(row), 0));
+        if row + ahead < map.shape.rows() {
+            Values { view: *view, channels }.prefetch(start_of(row + ahead), near.len());
+        }
         for (axis, step) in [strides.x, strides.y, strides.z].into_iter().enumerate() {
             let far = map.after(row, axis);
             for x in differences(simd, near, far) {

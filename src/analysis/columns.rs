@@ -95,6 +95,14 @@ impl<'a, T: Summed> Columns<'a, T> {
         (self.first + column * self.steps.0).wrapping_add_signed(channel as isize * self.steps.1)
     }
 
+    /// Readies a row for the runs that [`Self::start`] in it.
+    #[inline(always)]
+    pub fn prefetch(&self, position: [usize; 3], width: usize) {
+        if T::ANCHORED {
+            self.values.prefetch(position, width);
+        }
+    }
+
     /// Starts a column's run at the pixel at `position`.
     #[inline(always)]
     pub fn start(&mut self, column: usize, position: [usize; 3], channels: usize) {

@@ -1,9 +1,10 @@
 //! Label maps and the values that go with them, and the checks on both.
 
 use crate::error::{Result, Status};
-use crate::image::{Element, Shape, View};
+use crate::image::{Element, Shape, Strides, View};
 use crate::limits::{MAX_CHANNELS, MAX_REGIONS};
 use crate::simd::Vectors;
+use crate::workspace::ALIGNMENT;
 use fearless_simd::dispatch;
 
 /// A region for each pixel.
@@ -97,6 +98,25 @@ impl<'a> Values<'a> {
         Status::Channels.unless(self.channels > 0)?;
         Status::TooLarge.unless(self.channels <= MAX_CHANNELS)?;
         self.view.check(shape, self.channels)
+    }
+
+    /// Reads a byte of each cache line of `width` pixels from `position` on. The pixels on borders
+    /// are too scattered for the processor to foresee, and it would wait for each in turn.
+    #[inline(always)]
+    pub(super) fn prefetch(&self, position: [usize; 3], width: usize) {
+        let Strides { x, channel, .. } = self.view.strides;
+        let in_a_line = |stride: isize| ALIGNMENT / stride.unsigned_abs().max(1);
+        if in_a_line(x) < 2 {
+            return;
+        }
+        let mut seen = 0;
+        for channel in (0..self.channels).step_by(in_a_line(channel).max(1)) {
+            let first = self.view.offset(position, channel);
+            for column in (0..width).step_by(in_a_line(x)) {
+                seen |= self.view.bytes[first.wrapping_add_signed(column as isize * x)];
+            }
+        }
+        core::hint::black_box(seen);
     }
 }
 

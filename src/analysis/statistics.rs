@@ -139,7 +139,11 @@ impl Totals<'_> {
         }
         for y in ys.clone() {
             columns.add_row([xs.start, y, z], xs.len());
-            let (labels, below) = (row(y), if y + 1 < ys.end { row(y + 1) } else { &[] });
+            if y + 1 == ys.end {
+                break;
+            }
+            let (labels, below) = (row(y), row(y + 1));
+            columns.prefetch([xs.start, y + 1, z], below.len());
             for column in differences(simd, labels, below) {
                 let next = [xs.start + column, y + 1, z];
                 self.finish_run(labels[column], (column, next), columns, channels);
