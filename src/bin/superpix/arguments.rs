@@ -1,0 +1,239 @@
+//! The command line. The comments here are its help.
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+/// Splits pictures and volumes into superpixels.
+#[derive(Parser)]
+#[command(
+    name = "superpix",
+    version,
+    args_conflicts_with_subcommands = true,
+    disable_help_subcommand = true
+)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub job: Job,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Scores a label map, by itself and against ground truth
+    Evaluate(Evaluation),
+}
+
+#[derive(Args)]
+pub struct Job {
+    /// PNG, JPEG, TIFF, WebP, BMP, PNM or .npy files, or folders of them [default: a sample photo,
+    /// "coffee", CC0 by Rachel Michetti]
+    pub inputs: Vec<PathBuf>,
+    /// The number of regions. Several, such as 1200,400,100, give nested levels from one run
+    #[arg(
+        short = 'k',
+        long = "count",
+        value_name = "COUNT",
+        value_delimiter = ',',
+        default_value = "400"
+    )]
+    pub counts: Vec<NonZeroUsize>,
+    /// How to segment
+    #[arg(short, long, value_enum, default_value_t = Method::Fast)]
+    pub method: Method,
+    /// From 0, which hugs contours, to 1, which gives near squares
+    #[arg(short, long, default_value_t = superpix::DEFAULT_COMPACTNESS)]
+    pub compactness: f32,
+    /// The folder to write to
+    #[arg(short, long, value_name = "FOLDER", default_value = "superpix-out")]
+    pub output: PathBuf,
+    /// What to write for each input
+    #[arg(
+        short,
+        long,
+        value_enum,
+        value_name = "KINDS",
+        value_delimiter = ',',
+        default_value = "labels,png,overlay,mean"
+    )]
+    pub write: Vec<Product>,
+    /// The number of threads [default: one for each core]
+    #[arg(short = 'j', long, value_parser = clap::value_parser!(u16).range(1..=superpix::limits::MAX_THREADS as i64))]
+    pub threads: Option<u16>,
+    /// Where boundary chances come from, for every method but fast
+    #[arg(long, value_enum, conflicts_with = "edge_map")]
+    pub boundaries: Option<BoundarySource>,
+    #[command(flatten)]
+    pub data: Data,
+    #[command(flatten)]
+    pub ergc: Ergc,
+    #[command(flatten)]
+    pub cuts: Cuts,
+}
+
+#[derive(Args)]
+#[command(
+    next_help_heading = "The data (a MAP is a file, or a folder with one named after each input)"
+)]
+pub struct Data {
+    /// Leave out the pixels that are 0 or transparent in this map
+    #[arg(long, value_name = "MAP")]
+    pub mask: Option<PathBuf>,
+    /// Leave out the input's own transparent pixels
+    #[arg(long, conflicts_with = "mask")]
+    pub mask_transparent: bool,
+    /// Leave out islands of the mask with fewer pixels than this
+    #[arg(long, value_name = "PIXELS", default_value_t = 0)]
+    pub min_island_area: usize,
+    /// A distance for each pixel, with 0 or NaN where it is missing
+    #[arg(long, value_name = "MAP")]
+    pub depth_map: Option<PathBuf>,
+    /// How much the depth map counts, from 0 to 1
+    #[arg(long, value_name = "WEIGHT", requires = "depth_map")]
+    pub depth_weight: Option<f32>,
+    /// The chance of a boundary at each pixel, for every method but fast
+    #[arg(long, value_name = "MAP")]
+    pub edge_map: Option<PathBuf>,
+    /// The size of a pixel, in the array's order: Y,X or Z,Y,X
+    #[arg(long, value_name = "SIZES", value_delimiter = ',')]
+    pub spacing: Vec<f32>,
+    /// How much each channel counts. With 3 or 4 channels, add --plain
+    #[arg(long, value_delimiter = ',')]
+    pub weights: Vec<f32>,
+    /// The lowest and highest value, instead of taking them from the data
+    #[arg(long, value_name = "LOW,HIGH", allow_hyphen_values = true, value_parser = parse_range)]
+    pub range: Option<[f64; 2]>,
+    #[command(flatten)]
+    pub layout: Layout,
+}
+
+#[derive(Args, Clone, Copy)]
+pub struct Layout {
+    /// The axis of a .npy array that holds channels, or "none" for a grey volume [default: the last
+    /// of 4 axes, or of 3 if it is at most 4 long]
+    #[arg(long, value_name = "AXIS", allow_hyphen_values = true, value_parser = parse_channel_axis)]
+    pub channel_axis: Option<ChannelAxis>,
+    /// Take every channel as plain data, rather than 3 or 4 as RGB or RGBA
+    #[arg(long)]
+    pub plain: bool,
+}
+
+#[derive(Clone, Copy)]
+pub enum ChannelAxis {
+    None,
+    At(isize),
+}
+
+#[derive(Args, Default, PartialEq)]
+#[command(next_help_heading = "For --method ergc")]
+pub struct Ergc {
+    /// Grow from scribbles. Each value but 0 in a grey picture is a label, and so is each colour
+    /// but black. A .npy array has negative numbers where there is no seed
+    #[arg(long, value_name = "MAP")]
+    pub markers: Option<PathBuf>,
+    /// Grow by the gradient rather than by the distance from each region's colour
+    #[arg(long)]
+    pub gradient: bool,
+    /// Leave the seeds on their grid, rather than step to the least variance
+    #[arg(long)]
+    pub no_perturb: bool,
+    /// Hold no seeds back for the greatest distances
+    #[arg(long)]
+    pub no_add: bool,
+    /// Do not move weak regions
+    #[arg(long)]
+    pub no_move: bool,
+    /// How often to grow again from each region's most typical pixel
+    #[arg(long, value_name = "TIMES")]
+    pub iterations: Option<usize>,
+}
+
+#[derive(Args, Default, PartialEq)]
+#[command(next_help_heading = "For --method cuts")]
+pub struct Cuts {
+    /// The pairs of terminals that compete for each split
+    #[arg(long, value_name = "PAIRS")]
+    pub terminal_pairs: Option<u32>,
+    /// Seeds the generator that draws the terminals
+    #[arg(long, value_name = "NUMBER")]
+    pub random_seed: Option<u32>,
+    /// The weight of the colour term; 0 turns it off
+    #[arg(long, value_name = "WEIGHT")]
+    pub colour_weight: Option<f32>,
+    /// Do not divide capacities by the width of the segment
+    #[arg(long)]
+    pub no_width: bool,
+}
+
+#[derive(Args)]
+pub struct Evaluation {
+    /// A label map: .npy, or a picture with a value or colour for each region
+    pub labels: PathBuf,
+    /// True segmentations, in the same forms. Scores are means over them
+    pub truths: Vec<PathBuf>,
+    /// The picture that was segmented, for the explained variation
+    #[arg(long, value_name = "FILE")]
+    pub image: Option<PathBuf>,
+    /// How far a boundary may lie from the true one and still count
+    #[arg(long, value_name = "PIXELS", default_value_t = 2)]
+    pub tolerance: usize,
+    /// Print JSON rather than a line for each score
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub layout: Layout,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Method {
+    /// For real time and volumes
+    Fast,
+    /// The best boundaries, guided by a learned model
+    Accurate,
+    /// Eikonal-based region growing
+    Ergc,
+    /// Regular shapes by recursive minimum cuts; 2-D only
+    Cuts,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum BoundarySource {
+    /// The learned model
+    Model,
+    /// The difference between neighbouring pixels
+    Contrast,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, ValueEnum)]
+pub enum Product {
+    /// NAME.labels.npy: int32, with -1 where masked
+    Labels,
+    /// NAME.labels.png: 16 bits, with 65535 where masked; only in 2-D, for up to 65535 regions
+    Png,
+    /// NAME.overlay.png: the boundaries on the picture, or on a volume's middle slice
+    Overlay,
+    /// NAME.mean.png: likewise, each region in its mean colour
+    Mean,
+    /// NAME.stats.csv: area, centroid, box, moments, means and variances
+    Stats,
+    /// NAME.polygons.geojson: outlines with their holes; 2-D only
+    Polygons,
+    /// NAME.distances.png: the geodesic distances of --method ergc
+    Distances,
+    /// NAME.strength.png: the strength of each boundary over all coarser levels
+    Strength,
+}
+
+fn parse_range(text: &str) -> crate::Result<[f64; 2]> {
+    let (low, high) = text.split_once(',').ok_or("expected two numbers, as in 0,4095")?;
+    Ok([low.trim().parse()?, high.trim().parse()?])
+}
+
+fn parse_channel_axis(text: &str) -> crate::Result<ChannelAxis> {
+    Ok(if text.eq_ignore_ascii_case("none") {
+        ChannelAxis::None
+    } else {
+        ChannelAxis::At(text.parse()?)
+    })
+}

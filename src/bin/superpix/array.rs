@@ -1,0 +1,91 @@
+//! A picture or volume in memory, whatever file it came from.
+
+use crate::Result;
+use ndarray::Array4;
+use superpix::analysis::Values;
+use superpix::{Element, Format, Image, Sample, Shape, Strides, View};
+
+/// Packed, interleaved samples.
+pub struct Array {
+    bytes: Vec<u8>,
+    pub sample: Sample,
+    pub shape: Shape,
+    /// Alpha included.
+    pub channels: usize,
+    pub has_alpha: bool,
+    /// Whether the first three channels are red, green and blue.
+    pub is_colour: bool,
+}
+
+impl Array {
+    /// Plain channels from their bytes.
+    pub fn new(bytes: Vec<u8>, sample: Sample, shape: Shape, channels: usize) -> Self {
+        Self { bytes, sample, shape, channels, has_alpha: false, is_colour: false }
+    }
+
+    /// Plain channels from an array over z, y, x and channel.
+    pub fn from_axes<T: Element>(samples: Array4<T>) -> Result<Self> {
+        let ((depth, height, width, channels), packed) =
+            (samples.dim(), samples.as_standard_layout());
+        let bytes = bytemuck::cast_slice(packed.as_slice().unwrap_or_default()).to_vec();
+        if bytes.is_empty() {
+            return Err("the array is empty".into());
+        }
+        Ok(Self::new(bytes, T::SAMPLE, Shape::volume(width, height, depth), channels))
+    }
+
+    /// Takes 3 or 4 channels as RGB or RGBA.
+    pub fn into_colour(self) -> Self {
+        Self { is_colour: matches!(self.channels, 3 | 4), has_alpha: self.channels == 4, ..self }
+    }
+
+    /// Takes every channel as data, even one that would be alpha.
+    pub fn into_plain(self) -> Self {
+        Self { is_colour: false, has_alpha: false, ..self }
+    }
+
+    /// The channels without alpha.
+    pub fn values(&self) -> Values<'_> {
+        let strides = Strides::packed(self.sample, self.shape, self.channels);
+        let view = View { bytes: &self.bytes, origin: 0, sample: self.sample, strides };
+        Values { view, channels: self.channels - usize::from(self.has_alpha) }
+    }
+
+    /// As the library takes it.
+    pub fn image(&self) -> Image<'_> {
+        let Values { view, channels } = self.values();
+        match (self.is_colour, self.has_alpha) {
+            (true, false) => Image::from_view(view, self.shape, Format::Rgb),
+            (true, true) => Image::from_view(view, self.shape, Format::Rgba),
+            (false, _) => Image { channels, ..Image::from_view(view, self.shape, Format::Plain) },
+        }
+    }
+
+    pub fn value(&self, pixel: usize, channel: usize) -> f64 {
+        let size = self.sample.size();
+        let bytes = &self.bytes[(pixel * self.channels + channel) * size..][..size];
+        match self.sample {
+            Sample::U8 => bytes[0].into(),
+            Sample::U16 => bytemuck::pod_read_unaligned::<u16>(bytes).into(),
+            Sample::I16 => bytemuck::pod_read_unaligned::<i16>(bytes).into(),
+            Sample::F32 => bytemuck::pod_read_unaligned::<f32>(bytes).into(),
+            Sample::F64 => bytemuck::pod_read_unaligned(bytes),
+        }
+    }
+
+    pub fn is_transparent(&self, pixel: usize) -> bool {
+        self.has_alpha && self.value(pixel, self.channels - 1) == 0.0
+    }
+
+    /// Whether a pixel is transparent, or 0 or NaN in every channel.
+    pub fn is_blank(&self, pixel: usize) -> bool {
+        let mut channels = 0..self.channels - usize::from(self.has_alpha);
+        self.is_transparent(pixel)
+            || !channels.any(|channel| self.value(pixel, channel).abs() > 0.0)
+    }
+}
+
+/// A size for people, such as 640x480.
+pub fn size(Shape { width, height, depth }: Shape) -> String {
+    if depth > 1 { format!("{width}x{height}x{depth}") } else { format!("{width}x{height}") }
+}
