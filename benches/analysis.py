@@ -3,6 +3,8 @@
 Usage: python benches/analysis.py PHOTO
 """
 
+# mypy: allow-untyped-calls
+
 import argparse
 from collections.abc import Callable
 from pathlib import Path

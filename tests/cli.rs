@@ -178,7 +178,7 @@ fn it_names_each_file_it_cannot_read_and_carries_on() {
     for line in truncated.iter().map(String::as_str).chain(others) {
         assert!(!succeeded && text.contains(line), "{line} in {text}");
     }
-    assert_eq!(distinct(&desk.labels("good")), 4);
+    assert_eq!(distinct(desk.labels("good")), 4);
 }
 
 #[test]
@@ -259,7 +259,7 @@ fn labels_that_do_not_fit_16_bits_get_no_png() {
     let desk = Desk::new();
     write_npy(desk.path("a.npy"), &Array2::<u8>::zeros((256, 256))).unwrap();
     assert!(desk.run("a.npy -k 65536 -w labels,png").contains("left out"));
-    assert!(distinct(&desk.labels("a")) == 65536 && !desk.output("a.labels.png").exists());
+    assert!(distinct(desk.labels("a")) == 65536 && !desk.output("a.labels.png").exists());
 }
 
 #[test]

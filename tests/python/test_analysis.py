@@ -1,5 +1,7 @@
 """The calls on label maps, against scikit-image and OpenCV."""
 
+# mypy: allow-untyped-calls
+
 import ctypes
 from collections.abc import Callable
 
@@ -40,7 +42,7 @@ def borders(labels: Array, edges: Array) -> dict[tuple[int, int], tuple[int, flo
     ours = analysis.adjacency(labels, edge_map=edges)
     regions = np.repeat(np.arange(len(ours.offsets) - 1), np.diff(ours.offsets))
     entries = zip(regions, ours.neighbours, ours.lengths, ours.contrasts, strict=True)
-    return {(a, b): (length, contrast) for a, b, length, contrast in entries if a < b}
+    return {(int(a), int(b)): (length, contrast) for a, b, length, contrast in entries if a < b}
 
 
 @pytest.mark.parametrize("image", [PHOTO, VOLUME])
