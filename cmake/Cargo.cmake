@@ -23,10 +23,15 @@ function(superpix_cargo_command result subcommand)
   list(APPEND features capi ${ARGN})
   list(JOIN features "," features)
 
-  # The compiler must be the one that came with this Cargo.
+  # Cargo runs the rustc on the PATH, which need not be the one that came with it.
   cmake_path(GET SUPERPIX_CARGO PARENT_PATH tools)
-  find_program(superpix_rustc rustc HINTS "${tools}" NO_CMAKE_FIND_ROOT_PATH NO_CACHE REQUIRED)
-  set(${result} "RUSTC=${superpix_rustc}" "${SUPERPIX_CARGO}" ${subcommand} --locked
+  find_program(own_rustc rustc HINTS "${tools}" NO_CMAKE_FIND_ROOT_PATH NO_CACHE REQUIRED)
+  find_program(usual_rustc rustc NO_CMAKE_SYSTEM_PATH NO_CMAKE_FIND_ROOT_PATH NO_CACHE)
+  set(environment "")
+  if(NOT own_rustc STREQUAL usual_rustc)
+    set(environment "RUSTC=${own_rustc}")
+  endif()
+  set(${result} ${environment} "${SUPERPIX_CARGO}" ${subcommand} --locked
     --manifest-path "${root}/Cargo.toml" --target-dir "${SUPERPIX_CARGO_TARGET_DIR}"
     --no-default-features --features ${features} PARENT_SCOPE)
 endfunction()

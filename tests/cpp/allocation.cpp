@@ -7,17 +7,18 @@
 
 static std::atomic<size_t> allocations{0};
 
-void *operator new(size_t size) {
+// GCC warns of a mismatch if it sees through these to malloc and free.
+[[gnu::noinline]] void *operator new(size_t size) {
     allocations++;
     void *memory = malloc(size + 1);
     CHECK(memory != nullptr);
     return memory;
 }
 void *operator new[](size_t size) { return operator new(size); }
-void operator delete(void *memory) noexcept { free(memory); }
-void operator delete(void *memory, size_t) noexcept { free(memory); }
-void operator delete[](void *memory) noexcept { free(memory); }
-void operator delete[](void *memory, size_t) noexcept { free(memory); }
+[[gnu::noinline]] void operator delete(void *memory) noexcept { free(memory); }
+[[gnu::noinline]] void operator delete(void *memory, size_t) noexcept { free(memory); }
+[[gnu::noinline]] void operator delete[](void *memory) noexcept { free(memory); }
+[[gnu::noinline]] void operator delete[](void *memory, size_t) noexcept { free(memory); }
 
 int main() {
     constexpr size_t width = 400, height = 300;
