@@ -6,6 +6,7 @@ from typing import NamedTuple, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+
 from superpix import Array, Extras, Labels, Problem, Settings, buffer, code, library, size
 from superpix_metrics import as_int32
 
@@ -79,7 +80,7 @@ def from_points(
     potential: str = "colour",
     **settings: Unpack[Settings],
 ) -> Regions:
-    """Grows regions from rows of (z,) y, x. They take the `labels`, by default 0, 1, 2 and so on."""
+    """Grows regions from rows of (z,) y, x. Their `labels` default to 0, 1, 2 and so on."""
     positions = as_int32("points", points)
     names = as_int32("labels", np.arange(len(positions)) if labels is None else labels)
     problem = _problem(image, int(names.max(initial=0)) + 1, settings)

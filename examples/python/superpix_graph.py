@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+
 from superpix import Labels, buffer, call, library, size, workspace
 from superpix_metrics import as_int32
 

@@ -1,4 +1,4 @@
-"""Measures of the quality of 2-D and 3-D label maps. Negative labels are left out."""
+"""Measures of the quality of 2-D and 3-D label maps. Pixels labelled -1 are left out."""
 
 import ctypes
 from ctypes import byref, c_double, c_size_t, c_uint64, c_void_p
@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
+
 from superpix import Array, Labels, call, size, view, workspace
 
 
@@ -64,7 +65,9 @@ def agreement(labels: ArrayLike, truth: ArrayLike, tolerance: int = 2) -> Agreem
     """Boundary recall within `tolerance` pixels, the undersegmentation errors and ASA."""
     name, result = "spx_measure_agreement", _Figures()
     maps = _Map("labels", labels), _Map("truth", truth)
-    call(name, *map(byref, maps), c_size_t(size(tolerance)), *_workspace(name, *maps), byref(result))
+    call(
+        name, *map(byref, maps), c_size_t(size(tolerance)), *_workspace(name, *maps), byref(result)
+    )
     return Agreement._make((*result.shares, result.number))
 
 

@@ -22,10 +22,10 @@ use crate::march::{Buckets, Domain};
 use crate::options::Options;
 use crate::workspace::Arena;
 use iterate::Iteration;
-use picture::{Picture, UNIT};
+use picture::{PAPER_COMPACTNESS, Picture, UNIT};
 
 /// Paths within a superpixel are short, and a coarse order loses nothing on them.
-const COARSE: Buckets = Buckets { unit: 0.25, bits: 3, octaves: 40 };
+const COARSE: Buckets = Buckets { unit: 0.25, bits: 5, octaves: 40 };
 /// Paths from the caller's seeds may cross the picture.
 const FINE: Buckets = Buckets { bits: 8, ..COARSE };
 
@@ -91,6 +91,7 @@ impl<'a, const AXES: usize> Stages<'a, AXES> {
     ) -> Result<usize> {
         let growth = &mut self.growth;
         growth.terrain.load(job, &mut growth.front);
+        growth.terrain.constrain(job, job.problem.compactness);
         growth.valid.copy_from_slice(growth.front.open);
         growth.means.clear();
         let count = match settings.seeds {
@@ -117,8 +118,12 @@ impl<'a, const AXES: usize> Stages<'a, AXES> {
     /// Section 2.7, and then section 4.4.
     fn grow_superpixels(&mut self, job: &Job<'_>, settings: &ErgcOptions<'_>) -> Result<()> {
         let (growth, count) = (&mut self.growth, job.count);
-        // Without contrast no distance means anything, and the grid is as even as regions get.
-        let refinement = self.refinement.take().filter(|_| count < job.valid && !growth.is_flat());
+        // Without contrast there is nothing to refine, and only space can settle the ties evenly.
+        let flat = growth.is_flat();
+        if flat {
+            growth.terrain.constrain(job, job.problem.compactness.max(PAPER_COMPACTNESS));
+        }
+        let refinement = self.refinement.take().filter(|_| count < job.valid && !flat);
         let adds = refinement.is_some() && settings.add_seeds;
         let wanted = if adds { first_seeds(count) } else { count };
         let placed = growth.place_grid(job, wanted, settings.perturb_seeds);

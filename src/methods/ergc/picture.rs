@@ -14,28 +14,34 @@ use fearless_simd::{Level, dispatch, prelude::*};
 const LEVELS: f32 = LabCode::UNIFORM.lightness;
 /// What a potential of 1 in the paper's units comes to in squared levels.
 pub(super) const UNIT: f32 = LEVELS * LEVELS;
-/// Added to every potential, so that times do not all tie where the picture is flat.
-const FLOOR: f32 = 0.01 * UNIT;
+/// Added to every potential, so that times do not all tie where the picture is flat. It is about
+/// the variance that rounding to feature levels adds.
+const FLOOR: f32 = 0.25 * UNIT;
 /// Keeps the square of a potential finite.
 const CEILING: f32 = 1e12;
 /// The small constant of equation 13.
-const EPSILON: f32 = 0.01;
+const EPSILON: f32 = 0.003;
 
-/// The m of equation 12: 0 up to the default compactness, the paper's 10 at 0.5, and 810 at 1.
+/// The compactness that gives the paper's m = 10.
+pub(super) const PAPER_COMPACTNESS: f32 = 0.5;
+
+/// The m of equation 12: 0 up to the default compactness, and 7290 at 1.
 fn constraint(compactness: f32) -> f32 {
-    let excess = (compactness - DEFAULT_COMPACTNESS).max(0.0) / (0.5 - DEFAULT_COMPACTNESS);
-    10.0 * (excess * excess) * (excess * excess)
+    let excess =
+        (compactness - DEFAULT_COMPACTNESS).max(0.0) / (PAPER_COMPACTNESS - DEFAULT_COMPACTNESS);
+    let cube = excess * excess * excess;
+    10.0 * cube * cube
 }
 
-/// The arrays of a term that is not in use are empty.
+/// The gradients, the edges and the peaks are empty when they are not in use.
 pub(super) struct Picture<'a, const AXES: usize> {
     pub grid: Grid<AXES>,
     pub samples: Samples<'a>,
     level: Level,
     gradients: &'a mut [f32],
-    /// For each axis, the chance of a boundary after the vertex.
+    /// For each axis, the root of the chance of a boundary after the vertex.
     edges: Samples<'a>,
-    /// The greatest such chance along the path to each vertex.
+    /// The greatest such root along the path to each vertex.
     peaks: &'a mut [u8],
     /// The seed that the path to each vertex starts from.
     origins: &'a mut [u32],
@@ -54,7 +60,7 @@ impl<'a, const AXES: usize> Picture<'a, AXES> {
             gradients: arena.take(each_if(potential == ErgcPotential::Gradient)),
             edges: Samples::carve(arena, &grid, if problem.with_edges { AXES } else { 0 }),
             peaks: arena.take(each_if(problem.with_edges)),
-            origins: arena.take(each_if(constraint(problem.compactness) > 0.0)),
+            origins: arena.take(grid.vertices()),
             stiffness: 0.0,
         }
     }
@@ -69,10 +75,14 @@ impl<'a, const AXES: usize> Picture<'a, AXES> {
         for vertex in (0..self.gradients.len()).filter(|&vertex| front.open[vertex] != 0) {
             self.gradients[vertex] = LEVELS * self.gradient(vertex, front.open);
         }
+    }
+
+    /// Sets the spatial constraint.
+    pub fn constrain(&mut self, job: &Job<'_>, compactness: f32) {
         let pixel: f32 = self.grid.spacing.iter().product();
         let room = pixel * job.valid.max(1) as f32 / job.count.max(1) as f32;
         let interval = if AXES == 2 { libm::sqrtf(room) } else { libm::cbrtf(room) };
-        self.stiffness = UNIT * constraint(job.problem.compactness) / interval;
+        self.stiffness = UNIT * constraint(compactness) / interval;
     }
 
     pub fn features(&self, vertex: usize) -> &[u8] {
@@ -114,12 +124,12 @@ impl<const AXES: usize> Terrain for Picture<'_, AXES> {
 
     fn start(&mut self, vertex: u32) {
         self.peaks.get_mut(vertex as usize).into_iter().for_each(|peak| *peak = 0);
-        self.origins.get_mut(vertex as usize).into_iter().for_each(|origin| *origin = vertex);
+        self.origins[vertex as usize] = vertex;
     }
 
     fn advance(&mut self, front: &mut Front<'_>, means: Means<'_>, budget: usize) -> bool {
         let (grid, samples) = (self.grid, &*self.samples.values);
-        let plain = self.gradients.is_empty() && self.peaks.is_empty() && self.origins.is_empty();
+        let plain = self.gradients.is_empty() && self.peaks.is_empty() && self.stiffness == 0.0;
         if AXES == 2 && plain && means.quads == 1 {
             let mut potential = ColourPotential::<true> { samples, means, floor: FLOOR };
             return dispatch!(self.level, simd => front.advance(simd, &grid, &mut potential, budget));
@@ -130,14 +140,14 @@ impl<const AXES: usize> Terrain for Picture<'_, AXES> {
             gradients: self.gradients,
             edges: self.edges.values,
             peaks: self.peaks,
-            origins: self.origins,
+            origins: if self.stiffness > 0.0 { self.origins } else { &mut [] },
             stiffness: self.stiffness,
         };
         dispatch!(self.level, simd => front.advance(simd, &grid, &mut potential, budget))
     }
 }
 
-/// Every term of a [`Picture`] in one march.
+/// Every term of a [`Picture`] in one march. A term with an empty array is left out.
 struct FullPotential<'a, const AXES: usize> {
     grid: Grid<AXES>,
     colour: ColourPotential<'a, false>,
@@ -149,7 +159,7 @@ struct FullPotential<'a, const AXES: usize> {
 }
 
 impl<const AXES: usize> FullPotential<'_, AXES> {
-    /// The greatest chance of a boundary on the path through `source` to its neighbour.
+    /// The greatest of the `edges` on the path through `source` to its neighbour.
     #[inline(always)]
     fn peak(&self, source: usize, target: usize) -> Option<u8> {
         let so_far = *self.peaks.get(source)?;
@@ -172,7 +182,8 @@ impl<const AXES: usize> Potential for FullPotential<'_, AXES> {
             None => self.colour.cost(simd, region, source, target),
         };
         if let Some(peak) = self.peak(source, target) {
-            cost *= EPSILON + f32::from(peak) * (1.0 / 255.0);
+            let root = f32::from(peak) * (1.0 / 255.0);
+            cost *= EPSILON + root * root;
         }
         if let Some(&origin) = self.origins.get(source) {
             let pull = self.stiffness * squared_separation(&self.grid, [origin, target as u32]);

@@ -17,7 +17,7 @@ use fearless_simd::dispatch;
 const MOST_MOVES: usize = 10;
 /// The full passes that adding seeds one by one may cost. It binds where regions have very many or
 /// very large neighbours, which would make the cost quadratic.
-const MOST_PASSES: u64 = 4;
+const MOST_PASSES: u64 = 6;
 /// Ends a list of vertices.
 const END: u32 = u32::MAX;
 
