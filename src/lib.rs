@@ -46,6 +46,7 @@ mod owned;
 mod parallel;
 mod regions;
 mod simd;
+mod track;
 mod workspace;
 
 pub use boundary::Boundaries;

@@ -1,8 +1,8 @@
 //! The edge map in C.
 
 use super::buffers::{Buffers, enumerator};
-use super::segment::with_problem;
-use super::status::{report, report_required};
+use super::segment::{size_for, with_problem};
+use super::status::report;
 use super::{spx_image, spx_options};
 use crate::{Image, Options, Status};
 use core::ffi::c_void;
@@ -14,10 +14,7 @@ pub unsafe extern "C" fn spx_edge_map_workspace_size(
     options: *const spx_options,
     bytes: *mut usize,
 ) -> Status {
-    let size = |image: &Image<'_>, options: &Options<'_>, _: &mut Buffers| {
-        crate::edge_map_workspace_size(image, options)
-    };
-    unsafe { report_required(bytes, || with_problem(image, options, Buffers::sizing(), size)) }
+    unsafe { size_for(image, options, bytes, crate::edge_map_workspace_size) }
 }
 
 /// Writes the dense map of boundary probabilities, from 0 to 1, that guides the methods. Of the

@@ -19,6 +19,7 @@ mod options;
 mod panic;
 mod segment;
 mod status;
+mod video;
 
 pub use self::{analysis::*, cuts::*, ergc::*, graph::*, hierarchy::*, metrics::*};
-pub use self::{edge_map::*, image::*, options::*, segment::*, status::*};
+pub use self::{edge_map::*, image::*, options::*, segment::*, status::*, video::*};

@@ -54,6 +54,17 @@ pub(super) unsafe fn with_problem<T>(
     }
 }
 
+/// Answers a call that sizes a buffer for an image and its options.
+pub(super) unsafe fn size_for(
+    image: *const spx_image,
+    options: *const spx_options,
+    bytes: *mut usize,
+    size: fn(&Image<'_>, &Options<'_>) -> Result<usize>,
+) -> Status {
+    let size = |image: &Image<'_>, options: &Options<'_>, _: &mut Buffers| size(image, options);
+    unsafe { report_required(bytes, || with_problem(image, options, Buffers::sizing(), size)) }
+}
+
 /// Sets `*bytes` to the workspace that `spx_segment` needs. It depends on the image's description
 /// and on the options, never on pixel values or on the target. No pixel is read, so the pixels'
 /// `data` may be null; that of a mask or a depth map only says that there is one.
@@ -63,13 +74,7 @@ pub unsafe extern "C" fn spx_workspace_size(
     options: *const spx_options,
     bytes: *mut usize,
 ) -> Status {
-    unsafe {
-        report_required(bytes, || {
-            with_problem(image, options, Buffers::sizing(), |image, options, _| {
-                crate::workspace_size(image, options)
-            })
-        })
-    }
+    unsafe { size_for(image, options, bytes, crate::workspace_size) }
 }
 
 /// Segments an image or volume.

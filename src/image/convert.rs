@@ -55,17 +55,28 @@ impl<'a> Converter<'a> {
         }
     }
 
-    /// Fills `features` from a checked image, whose `mask` has `valid` pixels.
+    /// Fills `features` from a checked image, whose `mask` has `valid` pixels. A video passes the
+    /// maps `held` from its last frame, which stay in force until the values stray far from them.
     pub fn convert(
         mut self,
         image: &Image<'_>,
         (mask, valid): (Option<&[u8]>, usize),
-        code: LabCode,
+        (code, held): (LabCode, &mut [Affine]),
         features: &mut PlanesMut<'_>,
         runner: &Runner<'_>,
     ) -> Result<()> {
         self.survey.pick(mask.filter(|_| cfg!(feature = "masks")), valid);
         self.choose_maps(image, mask);
+        if cfg!(feature = "video") && !held.is_empty() {
+            let own = if image.format == Format::Plain { SPAN } else { 1.0 };
+            let spans = (0..image.feature_channels()).map(|channel| {
+                if channel < held.len() - usize::from(has_depth(image)) { own } else { SPAN }
+            });
+            for ((map, &held), span) in self.maps.iter_mut().zip(&*held).zip(spans) {
+                *map = if image.range.is_none() && held.is_near(map, span) { held } else { *map };
+            }
+            held.copy_from_slice(self.maps);
+        }
         let heaviest = image
             .weights
             .unwrap_or_default()

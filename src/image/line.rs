@@ -25,6 +25,12 @@ impl Affine {
         Self { low, gain: if gain < f64::MAX { gain } else { f64::MAX } }
     }
 
+    /// Whether both map much the same values onto `0..=span`.
+    pub fn is_near(&self, other: &Self, span: f64) -> bool {
+        (0.6..1.6).contains(&(self.gain / other.gain))
+            && ((self.low - other.low) * other.gain).abs() < 0.4 * span
+    }
+
     /// Finite for finite samples, and NaN for the rest.
     #[inline(always)]
     pub fn of_float(self, sample: f64) -> f32 {

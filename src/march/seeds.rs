@@ -18,7 +18,10 @@ pub(crate) fn spread<const AXES: usize>(
     }
     let [_, across, deep] = strips(grid, valid, seeds.len());
     let [width, height, depth] = grid.shape.sides();
-    let (full, total) = (!cfg!(feature = "masks") || valid == grid.shape.pixels(), seeds.len());
+    let (full, total) = (
+        !cfg!(any(feature = "masks", feature = "video")) || valid == grid.shape.pixels(),
+        seeds.len(),
+    );
     let (mut passed, mut placed) = (0, 0);
     for strip in 0..across * deep {
         let section = Section {

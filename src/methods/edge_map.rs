@@ -52,7 +52,7 @@ pub fn edge_map(
         image,
         &options,
         &problem,
-        LabCode::PERCEPTUAL,
+        (LabCode::PERCEPTUAL, &mut []),
     )?;
     job.raster.edges.iter().for_each(|edges| write_chances(edges, channels, chances));
     Ok(())

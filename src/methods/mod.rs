@@ -6,6 +6,7 @@ mod ergc;
 mod fast;
 mod merge_on;
 mod prepare;
+pub mod video;
 
 pub use cuts::*;
 pub use edge_map::{EdgeLayout, edge_map, edge_map_workspace_size};
@@ -75,14 +76,16 @@ fn run(
     let merges = outputs.merges.map(|merges| fit_output(merges, problem.count - 1)).transpose()?;
 
     let code = if method == Method::Ergc { LabCode::UNIFORM } else { LabCode::PERCEPTUAL };
-    let (job, scratch) = Preparation::carve(&mut arena, image, &problem, scratch)
-        .run(image, options, &problem, code)?;
+    let (job, scratch) = Preparation::carve(&mut arena, image, &problem, scratch).run(
+        image,
+        options,
+        &problem,
+        (code, &mut []),
+    )?;
     if cfg!(feature = "ergc") && ergc::caller_seeds(options).is_some() {
         return ergc::run(&job, options, scratch, labels, distances);
     }
-    if job.pieces > job.count {
-        return Err(Status::TooManyPieces.with_amount(job.pieces as u64));
-    }
+    job.check_pieces()?;
     if job.count == 0 {
         labels.fill(-1);
         distances.unwrap_or_default().fill(f32::INFINITY);
@@ -96,7 +99,7 @@ fn run(
         Method::Cuts if cfg!(feature = "cuts") => {
             cuts::run(&job, options, scratch, labels, merges.take())?
         }
-        _ => fast::run(&job, scratch, labels)?,
+        _ => fast::run(&job, scratch, labels, None)?,
     }
     if let Some(merges) = merges.filter(|_| cfg!(feature = "hierarchy")) {
         merge_on::run(&job, scratch, labels, merges)?;

@@ -2,7 +2,7 @@
 
 use crate::boundary::{Boundaries, Source};
 use crate::error::{Result, Status};
-use crate::image::{Converter, Image, LabCode, PlanesMut, Raster, Shape, read_mask};
+use crate::image::{Affine, Converter, Image, LabCode, PlanesMut, Raster, Shape, read_mask};
 use crate::limits::MAX_REGIONS;
 use crate::options::{Method, Options};
 use crate::parallel::Runner;
@@ -22,13 +22,15 @@ pub(crate) struct Problem {
     pub masked: bool,
     /// Whether the method is `accurate`, which takes more time than `fast`.
     pub thorough: bool,
+    /// Whether regions are carried on from an earlier frame.
+    pub tracking: bool,
     /// Whether the raster has edges.
     pub with_edges: bool,
     /// The regions asked for, or the pixels if those are fewer.
     pub count: usize,
     pub compactness: f32,
     pub workers: usize,
-    source: Option<Source>,
+    pub(super) source: Option<Source>,
 }
 
 impl Problem {
@@ -50,6 +52,7 @@ impl Problem {
         let source = source.filter(|source| !(thorough && matches!(source, Source::Contrast)));
         Ok(Self {
             thorough,
+            tracking: false,
             shape: image.shape,
             channels: image.feature_channels(),
             spacing: image.relative_spacing(),
@@ -73,6 +76,17 @@ pub(crate) struct Job<'a> {
     /// The regions to make: no more than the valid pixels.
     pub count: usize,
     pub runner: Runner<'a>,
+}
+
+impl Job<'_> {
+    /// Fails if some piece of the mask could get no region.
+    pub fn check_pieces(&self) -> Result<()> {
+        if self.pieces > self.count {
+            Err(Status::TooManyPieces.with_amount(self.pieces as u64))
+        } else {
+            Ok(())
+        }
+    }
 }
 
 pub(super) struct Preparation<'a> {
@@ -106,13 +120,14 @@ impl<'a> Preparation<'a> {
         }
     }
 
-    /// Reads the image. Colour is packed by `code`. Returns the job and the method's scratch.
+    /// Reads the image. Colour is packed by `code`, and a video passes the scale `held` so far.
+    /// Returns the job and the method's scratch.
     pub fn run(
         self,
         image: &Image<'_>,
         options: &Options<'a>,
         problem: &'a Problem,
-        code: LabCode,
+        (code, held): (LabCode, &mut [Affine]),
     ) -> Result<(Job<'a>, &'a mut [u8])> {
         let Self { mut features, mask, mut edges, scratch } = self;
         let (shape, runner) = (problem.shape, options.execution.runner());
@@ -129,12 +144,12 @@ impl<'a> Preparation<'a> {
             }
             _ => None,
         };
-        let convert =
+        let mut convert =
             |features: &mut PlanesMut<'_>, scratch: &mut [u8], code, runner: Runner<'_>| {
                 Converter::carve(&mut Arena::new(scratch), image).convert(
                     image,
                     (mask, valid),
-                    code,
+                    (code, &mut *held),
                     features,
                     &runner,
                 )

@@ -18,6 +18,8 @@ pub(crate) struct RegionGraph<'a> {
     pub count: usize,
     /// The borders in use.
     pub used: usize,
+    /// Empty, or in a video the old label that each region carries on, or -1.
+    pub origins: &'a mut [i32],
     /// A region with a lower number that each has joined, or itself.
     pub(super) parents: &'a mut [u32],
     /// Whether each took part in a merge in this round.
@@ -40,14 +42,17 @@ impl<'a> RegionGraph<'a> {
             numbered: 0,
             count: 0,
             used: 0,
+            origins: &mut [],
             parents: arena.take(regions),
             changed: arena.take(regions),
         }
     }
 
-    /// Starts afresh with `regions` whose means are known, and the first `used` borders.
+    /// Starts afresh with `regions` whose means are known, and the first `used` borders. Those
+    /// without an area do not count.
     pub fn start(&mut self, regions: usize, used: usize) {
-        (self.numbered, self.count, self.used) = (regions, regions, used);
+        let count = self.means.areas[..regions].iter().filter(|&&area| area > 0).count();
+        (self.numbered, self.count, self.used) = (regions, count, used);
         (0..).zip(&mut self.parents[..regions]).for_each(|(region, parent)| *parent = region);
     }
 
@@ -85,15 +90,59 @@ impl<'a> RegionGraph<'a> {
         for region in 0..self.numbered {
             let parent = self.parents[region] as usize;
             self.parents[region] = if parent == region { count } else { self.parents[parent] };
-            if parent == region {
+            if parent == region && self.means.areas[region] > 0 {
                 self.means.renumber(region, count as usize);
+                if self.is_tracking() {
+                    self.origins[count as usize] = self.origins[region];
+                }
                 count += 1;
             }
+        }
+        if self.is_tracking() {
+            self.restore_old_labels(count as usize);
         }
         for label in labels {
             *label = self.parents.get(*label as usize).map_or(-1, |&number| number as i32);
         }
         self.start(count as usize, 0);
+    }
+
+    #[inline(always)]
+    pub(super) fn is_tracking(&self) -> bool {
+        cfg!(feature = "video") && !self.origins.is_empty()
+    }
+
+    /// Gives each old label to the largest of the `count` regions that carry it on, and the labels
+    /// left to the others, whose origin becomes -1. `parents` holds each region's present number.
+    fn restore_old_labels(&mut self, count: usize) {
+        const NONE: u32 = u32::MAX;
+        let (heirs, numbers) = self.slots[..2 * count].split_at_mut(count);
+        heirs.fill(NONE);
+        for region in 0..count {
+            let Some(heir) = heirs.get_mut(self.origins[region] as usize) else { continue };
+            if *heir == NONE || self.means.areas[region] > self.means.areas[*heir as usize] {
+                *heir = region as u32;
+            }
+        }
+        let mut unused = (0..count as u32).filter(|&label| heirs[label as usize] == NONE);
+        for (region, number) in numbers.iter_mut().enumerate() {
+            let origin = self.origins[region];
+            let inherits = heirs.get(origin as usize) == Some(&(region as u32));
+            *number = if inherits { origin as u32 } else { unused.next().unwrap_or(0) };
+        }
+        for (label, origin) in self.origins[..count].iter_mut().enumerate() {
+            *origin = if heirs[label] == NONE { -1 } else { label as i32 };
+        }
+        for parent in &mut self.parents[..self.numbered] {
+            *parent = numbers.get(*parent as usize).copied().unwrap_or(0);
+        }
+        for region in 0..count {
+            while numbers[region] as usize != region {
+                let other = numbers[region] as usize;
+                self.means.swap(region, other);
+                numbers.swap(region, other);
+            }
+        }
     }
 
     /// Merges the `regions` of a dense label map down to `target`, or to one for each piece of

@@ -105,6 +105,12 @@ impl<'a> Means<'a> {
         }
     }
 
+    pub fn swap(&mut self, a: usize, b: usize) {
+        self.areas.swap(a, b);
+        (0..self.quads)
+            .for_each(|quad| self.colours.swap(a * self.quads + quad, b * self.quads + quad));
+    }
+
     /// Rounds the means into `palette`, after a first entry for label -1, far from most.
     pub fn round_into(&self, palette: &mut [[u8; 4]]) {
         let (void, regions) = palette.split_at_mut(self.quads);

@@ -12,10 +12,15 @@ pub(crate) struct Mender<'a> {
     links: &'a mut [i32],
     /// The root and the area of each label's largest piece.
     largest: &'a mut [[u32; 2]],
-    graph: RegionGraph<'a>,
+    pub graph: RegionGraph<'a>,
 }
 
 impl<'a> Mender<'a> {
+    /// The most regions that there can be while mending `regions` into `target`.
+    pub fn most_regions(shape: Shape, (regions, target): (usize, usize)) -> usize {
+        (regions + 2 * target).min(shape.pixels())
+    }
+
     /// Room to mend up to `regions` into `target`.
     pub fn carve(
         arena: &mut Arena<'a>,
@@ -23,7 +28,7 @@ impl<'a> Mender<'a> {
         (regions, target): (usize, usize),
         channels: usize,
     ) -> Self {
-        let most = (regions + 2 * target).min(shape.pixels());
+        let most = Self::most_regions(shape, (regions, target));
         Self {
             links: arena.take(shape.pixels()),
             largest: arena.take(regions),
@@ -33,22 +38,24 @@ impl<'a> Mender<'a> {
 
     /// Takes at least `target` regions, none empty but some in pieces, that may leave valid pixels
     /// at -1. Makes them exactly `target` connected ones that cover the mask, which has `valid`
-    /// pixels in no more pieces than that.
+    /// pixels in no more pieces than that. Says whether the labels were numbered anew.
     pub fn mend(
         mut self,
         labels: &mut [i32],
         (regions, target): (usize, usize),
         (raster, valid): (&Raster<'_>, usize),
         runner: &Runner<'_>,
-    ) -> Result<()> {
+    ) -> Result<bool> {
         let shape = raster.shape();
         let mut count =
             self.split(labels, shape, (regions, regions + target), valid.div_ceil(4 * target));
+        self.graph.origins.iter_mut().skip(regions).for_each(|origin| *origin = -1);
         runner.report(0.4)?;
         if let Some(mask) = raster.mask {
             count = flood(labels, mask, shape, count, self.links);
         }
-        self.graph.merge_labels(labels, (count, target), raster, &runner.part(0.6, 1.0)).map(drop)
+        self.graph.merge_labels(labels, (count, target), raster, &runner.part(0.6, 1.0))?;
+        Ok(count > target)
     }
 
     /// Leaves each label its largest piece. Other pieces of `min_area` or more become new regions,

@@ -19,6 +19,10 @@ const ROUND_SHARE: usize = 6;
 const FLOORS: [f32; 2] = [8.0, 10.0];
 const GUIDED_FLOORS: [f32; 2] = [15.0, 2.0];
 
+/// In a video, the factors for rejoining parts of one old region, and for joining two old ones.
+const REUNION: f32 = 0.001;
+const LOYALTY: f32 = 2.0;
+
 /// Four for each octave of cost, from 2^-8.
 const BUCKETS: usize = 256;
 /// Puts a merge that is too large after all others, and the smallest of those first.
@@ -99,6 +103,14 @@ impl RegionGraph<'_> {
         // A small region that looks just like its neighbour goes first, whatever the edges say.
         let speck = guided && distance < 0.5 && (first < rules.speck || second < rules.speck);
         let cost = if speck { cost * (1.0 / 64.0) } else { cost };
+        let cost = match self
+            .is_tracking()
+            .then(|| (self.origins[a as usize], self.origins[b as usize]))
+        {
+            Some((a @ 0.., b)) if a == b => cost * REUNION,
+            Some((0.., 0..)) => cost * LOYALTY,
+            _ => cost,
+        };
         if area > rules.largest { TOO_LARGE * area / rules.largest } else { cost }
     }
 
@@ -138,6 +150,14 @@ impl RegionGraph<'_> {
             let (kept, joined) = (a.min(b), a.max(b));
             self.parents[joined as usize] = kept;
             (self.changed[a as usize], self.changed[b as usize]) = (1, 1);
+            if self.is_tracking() {
+                // The larger passes on its old label, unless it has none.
+                let claim = |region: u32| {
+                    (self.origins[region as usize] >= 0, self.means.areas[region as usize])
+                };
+                let heir = if claim(joined) > claim(kept) { joined } else { kept };
+                self.origins[kept as usize] = self.origins[heir as usize];
+            }
             self.means.join(kept as usize, joined as usize);
             merged([kept, joined], cost);
             done += 1;

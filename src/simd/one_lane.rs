@@ -79,6 +79,10 @@ impl<S: Copy> Flags<S> {
         Self(value, PhantomData)
     }
 
+    pub fn to_bitmask(self) -> u64 {
+        self.0.into()
+    }
+
     pub fn all_true(self) -> bool {
         self.0
     }

@@ -109,6 +109,15 @@ impl Plan {
         &self.levels[self.count - 1]
     }
 
+    /// The pixel in the middle of a cell of the march.
+    pub fn middle_pixel(&self, cell: usize) -> usize {
+        let (shape, position) = (self.levels[0].shape, self.coarsest().shape.position(cell));
+        shape.index([0, 1, 2].map(|axis| {
+            let side: usize = self.levels().iter().map(|level| level.factors[axis]).product();
+            (position[axis] * side + side / 2).min(shape.sides()[axis] - 1)
+        }))
+    }
+
     pub fn tiles(&self) -> usize {
         self.tiles.iter().product()
     }

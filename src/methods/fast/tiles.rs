@@ -1,23 +1,25 @@
 //! Marches over the cells in independent tiles, and gathers the region graph.
 
 use super::plan::Plan;
+use super::recipe::Recipe;
 use crate::error::Result;
 use crate::image::{Raster, Shape};
 use crate::march::{
     Buckets, ColourPotential, Front, Grid, GuidedPotential, Potential, Samples, seeds,
 };
+use crate::methods::Problem;
 use crate::parallel::Runner;
 use crate::regions::{Border, BorderTable, Means, RegionGraph};
+use crate::track::claim_kept_cells;
 use crate::workspace::{Arena, PerWorker, shareable};
 use core::sync::atomic::{AtomicI32, Ordering};
 use fearless_simd::{dispatch, prelude::*};
 
-const BUCKET_BITS: usize = 2;
-const BUCKET_UNIT: f32 = 16.0;
-const BUCKETS: Buckets = Buckets { unit: BUCKET_UNIT, bits: BUCKET_BITS as u32, octaves: 20 };
+const BUCKETS: Buckets = Buckets { unit: 16.0, bits: 2, octaves: 20 };
 
 /// The march over the coarsest level of a plan.
 pub(super) struct Tiles<'a> {
+    pub problem: &'a Problem,
     pub plan: &'a Plan,
     pub cells: Raster<'a>,
     /// The seeds over all tiles, before each rounds its share up.
@@ -26,6 +28,10 @@ pub(super) struct Tiles<'a> {
     pub floor: f32,
     /// Whether seeds near the rim of a tile move onto it.
     pub hugs_rims: bool,
+    /// In a video, the old label that each cell keeps.
+    pub kept: Option<&'a [i32]>,
+    /// Whether to spend all the room that kept regions leave on seeds, however few cells are left.
+    pub eager: bool,
 }
 
 /// A tile, with its part of the graph.
@@ -35,6 +41,7 @@ struct Tile<'a> {
     valid: usize,
     first_region: usize,
     means: Means<'a>,
+    origins: &'a mut [i32],
     borders: &'a mut [Border],
     slots: &'a mut [u32],
 }
@@ -43,31 +50,38 @@ struct Scratch<'a> {
     front: Front<'a>,
     samples: Samples<'a>,
     edges: Option<Samples<'a>>,
+    claimed: &'a mut [u32],
 }
 
 impl<'a> Scratch<'a> {
     fn carve<const AXES: usize>(
         arena: &mut Arena<'a>,
         grid: &Grid<AXES>,
-        channels: usize,
-        with_edges: bool,
+        problem: &Problem,
     ) -> Self {
+        let Problem { channels, with_edges, tracking, .. } = *problem;
         let front = Front::carve(arena, grid, grid.shape.pixels(), BUCKETS);
         Self {
             front,
             samples: Samples::carve(arena, grid, channels),
             edges: with_edges.then(|| Samples::carve(arena, grid, AXES)),
+            claimed: arena.take(if tracking { grid.shape.pixels() + 1 } else { 0 }),
         }
     }
 }
 
-impl Tiles<'_> {
+impl<'a> Tiles<'a> {
+    pub fn new(Recipe { problem, tuning, plan, count }: &'a Recipe<'a>, cells: Raster<'a>) -> Self {
+        let (seeds, floor, hugs_rims) = (tuning.seeds(*count), tuning.floor(), tuning.hugs_rims());
+        Self { problem, plan, cells, seeds, floor, hugs_rims, kept: None, eager: false }
+    }
+
     /// The scratch that each worker needs.
-    pub fn scratch_size(plan: &Plan, channels: usize, with_edges: bool) -> u64 {
+    pub fn scratch_size(plan: &Plan, problem: &Problem) -> u64 {
         let tile = plan.largest_tile();
         Arena::measure(|arena| match plan.coarsest().shape.is_volume() {
-            true => Scratch::carve(arena, &Grid::<3>::new(tile, [1.0; 3]), channels, with_edges),
-            false => Scratch::carve(arena, &Grid::<2>::new(tile, [1.0; 3]), channels, with_edges),
+            true => Scratch::carve(arena, &Grid::<3>::new(tile, [1.0; 3]), problem),
+            false => Scratch::carve(arena, &Grid::<2>::new(tile, [1.0; 3]), problem),
         })
     }
 
@@ -84,6 +98,8 @@ impl Tiles<'_> {
             (self.valid_in([0; 3], shape), RegionGraph::borders_each(shape));
         let mut means = graph.means.first(graph.means.areas.len());
         let (mut borders, mut slots, mut regions) = (&mut *graph.borders, &mut *graph.slots, 0);
+        graph.origins.fill(-1);
+        let mut origins = &mut *graph.origins;
         let tiles = (0..self.plan.tiles()).map(|index| {
             let (corner, shape) = self.plan.tile(index);
             let in_tile = self.valid_in(corner, shape);
@@ -96,6 +112,7 @@ impl Tiles<'_> {
                 valid: in_tile,
                 first_region: regions - seeds,
                 means: means.split_off(seeds),
+                origins: origins.split_off_mut(..seeds).unwrap_or_default(),
                 borders: borders.split_off_mut(..seeds * borders_each).unwrap_or_default(),
                 slots: slots
                     .split_off_mut(..seeds * borders_each * BorderTable::SLOTS)
@@ -123,11 +140,14 @@ impl Tiles<'_> {
         Ok(())
     }
 
+    fn first_of_row(&self, corner: [usize; 3], [y, z]: [usize; 2]) -> usize {
+        self.cells.shape().index([corner[0], corner[1] + y, corner[2] + z])
+    }
+
     fn valid_in(&self, corner: [usize; 3], tile: Shape) -> usize {
         let Some(mask) = self.cells.mask() else { return tile.pixels() };
         let in_row = |row: usize| {
-            let first = [corner[0], corner[1] + row % tile.height, corner[2] + row / tile.height];
-            mask[self.cells.shape().index(first)..][..tile.width]
+            mask[self.first_of_row(corner, [row % tile.height, row / tile.height])..][..tile.width]
                 .iter()
                 .map(|&share| u32::from(share != 0))
                 .sum::<u32>() as usize
@@ -145,24 +165,41 @@ impl Tiles<'_> {
     ) {
         let level = self.plan.coarsest();
         let grid = Grid::<AXES>::new(tile.shape, level.spacing.map(|step| step / level.finest()));
-        let Scratch { mut front, mut samples, edges } = Scratch::carve(
-            &mut Arena::new(scratch),
-            &grid,
-            self.cells.features.channels,
-            self.cells.edges.is_some(),
-        );
+        let Scratch { mut front, mut samples, edges, claimed } =
+            Scratch::carve(&mut Arena::new(scratch), &grid, self.problem);
         samples.load(&grid, &self.cells, tile.corner, &mut front);
 
-        // The seeds borrow an array that is not in use yet.
-        let seeds = &mut tile.slots[..tile.means.areas.len()];
-        seeds::spread(&grid, front.open, tile.valid, seeds);
-        if self.hugs_rims {
-            seeds::draw_to_rim(&grid, front.open, tile.valid, seeds);
+        tile.means.clear();
+        let (mut regions, mut open, mut rim, mut seeds) =
+            (0, tile.valid, &[][..], tile.means.areas.len());
+        if let Some(kept) = self.kept.filter(|_| cfg!(feature = "video")) {
+            let kept = |at| &kept[self.first_of_row(tile.corner, at)..][..tile.shape.width];
+            let taken;
+            (regions, taken, rim) = claim_kept_cells(
+                (&grid, &samples),
+                kept,
+                &mut front,
+                (&mut tile.means, tile.origins),
+                claimed,
+            );
+            open -= taken;
+            let share =
+                if self.eager { open } else { (open * seeds).div_ceil(tile.valid.max(1)).max(8) };
+            seeds = share.min(open).min(seeds - regions);
         }
-        for (region, &seed) in seeds.iter().enumerate() {
+        // The seeds borrow an array that is not in use yet.
+        let seeds = &mut tile.slots[..seeds];
+        seeds::spread(&grid, front.open, open, seeds);
+        if self.hugs_rims && regions == 0 {
+            seeds::draw_to_rim(&grid, front.open, open, seeds);
+        }
+        for &cell in rim {
+            front.open[cell as usize] = 1;
+            front.seed(cell, front.labels[cell as usize] as usize, 0.0);
+        }
+        for (region, &seed) in (regions..).zip(&*seeds) {
             front.seed(seed, region, 0.0);
         }
-        tile.means.clear();
         let (samples, means, floor) = (&*samples.values, tile.means, self.floor);
         if let (true, Some(mut edges), Some(planes)) =
             (cfg!(feature = "accurate"), edges, &self.cells.edges)
@@ -187,8 +224,7 @@ impl Tiles<'_> {
         );
         table.borders[table.used..].fill(Border::default());
         for ([y, z], _) in grid.rows() {
-            let first =
-                self.cells.shape().index([tile.corner[0], tile.corner[1] + y, tile.corner[2] + z]);
+            let first = self.first_of_row(tile.corner, [y, z]);
             for (label, &local) in labels[first..].iter().zip(row([y, z])) {
                 label.store((local + tile.first_region as i32) | (local >> 31), Ordering::Relaxed);
             }

@@ -109,9 +109,9 @@ impl Tuning {
     }
 
     /// The sweeps over a level with `cells_each` cells for each region, whose labels come enlarged
-    /// by `factors`.
-    pub fn sweeps(&self, cells_each: usize, factors: [usize; 3]) -> usize {
-        let long_borders = cells_each >= LARGE_REGION && !self.volume;
+    /// by `factors`, and may have been `carried` from another frame.
+    pub fn sweeps(&self, cells_each: usize, factors: [usize; 3], carried: bool) -> usize {
+        let long_borders = cells_each >= LARGE_REGION && !self.volume && !carried;
         if self.fineness() > 1 || factors.contains(&3) || long_borders { MOST_SWEEPS } else { 1 }
     }
 }

@@ -1,0 +1,14 @@
+//! Carries regions from one frame of a video to the next, at the level of cells.
+//!
+//! Each region is matched into the new frame. Where it still fits, its cells start out labelled,
+//! and the march fills only the rest. Where nothing has changed but noise, the cells keep their
+//! old colours too, so that a still scene gets the same borders.
+
+mod claim;
+mod memory;
+mod motion;
+mod predict;
+
+pub(crate) use claim::claim_kept_cells;
+pub(crate) use memory::Memory;
+pub(crate) use predict::Tracker;
