@@ -1743,6 +1743,43 @@ const char *spx_status_message(int32_t status);
  */
 void spx_status_describe(int32_t status, size_t amount, char *text, size_t capacity);
 
+/**
+ * Sets `*bytes` to the state that a sequence of such frames needs. No pixel is read.
+ */
+spx_status spx_video_state_size(const struct spx_image *image,
+                                const struct spx_options *options,
+                                size_t *bytes);
+
+/**
+ * Sets `*bytes` to the workspace that `spx_segment_frame` needs. No pixel is read.
+ */
+spx_status spx_video_workspace_size(const struct spx_image *image,
+                                    const struct spx_options *options,
+                                    size_t *bytes);
+
+/**
+ * As `spx_segment` with `fast` or `accurate`, for the next frame of a video. A label stays with
+ * its surface, the scale of the values holds steady, and a scene cut needs no care.
+ *
+ * `state` has `state_size` bytes of any alignment, at least as many as `spx_video_state_size`
+ * says. They are all zero before the first frame, and are then left to this function. A failed
+ * call does not change them. They are not a format to store: another release may refuse them.
+ *
+ * `renewed` is null, or has room for `renewed_capacity` elements, at least the count asked for.
+ * It gets 1 for each label that is on a new surface, and otherwise 0.
+ */
+spx_status spx_segment_frame(const struct spx_image *image,
+                             const struct spx_options *options,
+                             void *workspace,
+                             size_t workspace_size,
+                             void *state,
+                             size_t state_size,
+                             int32_t *labels,
+                             size_t label_capacity,
+                             uint8_t *renewed,
+                             size_t renewed_capacity,
+                             size_t *count);
+
 #ifdef __cplusplus
 }  // extern "C"
 #endif  // __cplusplus

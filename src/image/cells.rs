@@ -3,12 +3,9 @@
 use super::{Planes, PlanesMut, Raster, Shape};
 use crate::error::Result;
 use crate::parallel::Runner;
-use crate::simd::{Lanes, load_pair, roots_to_bytes, round_to_byte, store_clipped};
+use crate::simd::{BLOCK, Lanes, load_pair, roots_to_bytes, round_to_byte, store_clipped};
 use crate::workspace::{Arena, PerWorker};
 use fearless_simd::{dispatch, prelude::*};
-
-/// Rows are averaged in blocks of this many cells.
-const BLOCK: usize = 192;
 
 /// Room for a coarser raster. Cells that overhang the image repeat its last pixels.
 pub(crate) struct Cells<'a> {
@@ -35,6 +32,7 @@ impl<'a> Cells<'a> {
         }
     }
 
+    #[inline(never)]
     pub fn average(mut self, fine: &Raster<'_>, runner: &Runner<'_>) -> Result<Raster<'a>> {
         let (factors, shape) = (self.factors, self.features.shape);
         let source =

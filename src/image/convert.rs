@@ -57,6 +57,7 @@ impl<'a> Converter<'a> {
 
     /// Fills `features` from a checked image, whose `mask` has `valid` pixels. A video passes the
     /// maps `held` from its last frame, which stay in force until the values stray far from them.
+    #[inline(never)]
     pub fn convert(
         mut self,
         image: &Image<'_>,
@@ -169,7 +170,8 @@ impl Rows<'_> {
     ) -> Result<()> {
         let Image { shape, samples, .. } = self.image;
         let (width, at) = (shape.width, [row % shape.height, row / shape.height]);
-        let mask = self.mask.map(|mask| &mask[row * width..][..width]);
+        let mask =
+            self.mask.filter(|_| cfg!(feature = "masks")).map(|mask| &mask[row * width..][..width]);
         let plain = self.image.format == Format::Plain;
         let Blocks { values, packed } = blocks;
         for x in (0..width).step_by(BLOCK) {

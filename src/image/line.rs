@@ -2,11 +2,8 @@
 
 use super::view::read;
 use super::{Element, Sample, View};
-use crate::simd::{Lanes, WIDEST};
+use crate::simd::{BLOCK, Lanes, WIDEST};
 use fearless_simd::prelude::*;
-
-/// Rows are converted in blocks of this many pixels.
-pub(crate) const BLOCK: usize = 256;
 
 /// Maps a sample to `(sample - low) * gain`.
 #[derive(Clone, Copy, Debug, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
@@ -156,5 +153,5 @@ impl<'a> Line<'a> {
     }
 }
 
-const GATHERED: usize = 64;
+const GATHERED: usize = BLOCK / 4;
 const LANE_NUMBERS: [i32; WIDEST / 4] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];

@@ -12,11 +12,12 @@ mod shape;
 mod sharpen;
 mod view;
 
+pub(crate) use crate::simd::BLOCK;
 pub(crate) use cells::Cells;
 pub(crate) use convert::{Converter, read_mask};
 pub use description::{Format, Image};
 pub(crate) use lab::LabCode;
-pub(crate) use line::{Affine, BLOCK, Line};
+pub(crate) use line::{Affine, Line};
 pub(crate) use planes::{Planes, PlanesMut, Raster};
 pub use shape::Shape;
 pub(crate) use sharpen::sharpen;

@@ -62,6 +62,7 @@ struct Rules {
 impl RegionGraph<'_> {
     /// Merges down to `target` regions, or until no border is left. Each merge is reported with
     /// the region that stays and the one that joins it, and its cost.
+    #[inline(never)]
     pub fn merge(
         &mut self,
         target: usize,

@@ -7,6 +7,9 @@ use super::WIDEST;
 use core::marker::PhantomData;
 use core::ops;
 
+/// A microcontroller has little stack.
+pub(crate) const BLOCK: usize = 64;
+
 #[derive(Clone, Copy)]
 pub(crate) struct Lanes<S>(u8, PhantomData<S>);
 
