@@ -1140,34 +1140,7 @@ typedef struct spx_hierarchy {
 } spx_hierarchy;
 
 /**
- * Regions to measure. They need not be connected, nor use every label.
- */
-typedef struct spx_scored_labels {
-    /**
-     * Dense, with an element for each pixel: its region, or a negative number where it is left
-     * out. It may be null when sizing a workspace.
-     */
-    const int32_t *labels;
-    /**
-     * The pixels along x.
-     */
-    size_t width;
-    /**
-     * The pixels along y.
-     */
-    size_t height;
-    /**
-     * The slices; 1 for a 2-D image.
-     */
-    size_t depth;
-    /**
-     * More than the highest label.
-     */
-    size_t count;
-} spx_scored_labels;
-
-/**
- * How well regions fit one ground truth. A pixel that either leaves out does not count. A boundary
+ * How well regions fit one ground truth. A pixel that either masks does not count. A boundary
  * pixel is one whose next pixel along some axis has another label.
  */
 typedef struct spx_agreement {
@@ -1195,7 +1168,7 @@ typedef struct spx_agreement {
 } spx_agreement;
 
 /**
- * The shapes and sizes of regions. All are 0 if every pixel is left out.
+ * The shapes and sizes of regions. All are 0 if every pixel is masked.
  */
 typedef struct spx_regularity {
     /**
@@ -1622,8 +1595,8 @@ spx_status spx_image_init_array(struct spx_image *image,
 /**
  * Sets `*bytes` to the workspace that `spx_measure_agreement` needs.
  */
-spx_status spx_measure_agreement_workspace_size(const struct spx_scored_labels *regions,
-                                                const struct spx_scored_labels *truth,
+spx_status spx_measure_agreement_workspace_size(const struct spx_label_map *regions,
+                                                const struct spx_label_map *truth,
                                                 size_t *bytes);
 
 /**
@@ -1632,8 +1605,8 @@ spx_status spx_measure_agreement_workspace_size(const struct spx_scored_labels *
  *
  * `amount` may be null. It gets 0, or the amount that comes with a status.
  */
-spx_status spx_measure_agreement(const struct spx_scored_labels *regions,
-                                 const struct spx_scored_labels *truth,
+spx_status spx_measure_agreement(const struct spx_label_map *regions,
+                                 const struct spx_label_map *truth,
                                  size_t tolerance,
                                  void *workspace,
                                  size_t workspace_size,
@@ -1643,7 +1616,7 @@ spx_status spx_measure_agreement(const struct spx_scored_labels *regions,
 /**
  * Sets `*bytes` to the workspace that `spx_measure_regularity` needs.
  */
-spx_status spx_measure_regularity_workspace_size(const struct spx_scored_labels *regions,
+spx_status spx_measure_regularity_workspace_size(const struct spx_label_map *regions,
                                                  size_t *bytes);
 
 /**
@@ -1651,7 +1624,7 @@ spx_status spx_measure_regularity_workspace_size(const struct spx_scored_labels 
  *
  * `amount` may be null. It gets 0, or the amount that comes with a status.
  */
-spx_status spx_measure_regularity(const struct spx_scored_labels *regions,
+spx_status spx_measure_regularity(const struct spx_label_map *regions,
                                   void *workspace,
                                   size_t workspace_size,
                                   struct spx_regularity *result,
@@ -1660,7 +1633,7 @@ spx_status spx_measure_regularity(const struct spx_scored_labels *regions,
 /**
  * Sets `*bytes` to the workspace that `spx_measure_explained_variation` needs.
  */
-spx_status spx_measure_explained_variation_workspace_size(const struct spx_scored_labels *regions,
+spx_status spx_measure_explained_variation_workspace_size(const struct spx_label_map *regions,
                                                           size_t *bytes);
 
 /**
@@ -1670,7 +1643,7 @@ spx_status spx_measure_explained_variation_workspace_size(const struct spx_score
  *
  * `amount` may be null. It gets 0, or the amount that comes with a status.
  */
-spx_status spx_measure_explained_variation(const struct spx_scored_labels *regions,
+spx_status spx_measure_explained_variation(const struct spx_label_map *regions,
                                            const struct spx_view *samples,
                                            size_t channels,
                                            void *workspace,

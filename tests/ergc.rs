@@ -6,9 +6,9 @@ use common::*;
 use fastrand::Rng;
 use std::collections::BTreeSet;
 use std::sync::Mutex;
-use superpix::metrics::{self, LabelMap};
 use superpix::{Boundaries, ErgcOptions, ErgcPotential, Format, Image, Method, Options, Outputs};
 use superpix::{Seed, Seeds, Shape, Status, Vectors, View};
+use superpix::{analysis::LabelMap, metrics};
 
 promise_tests!(Method::Ergc, 300);
 
@@ -293,9 +293,9 @@ fn compactness_rises_from_the_default_to_near_squares() {
     let score = |compactness, settings| {
         let options = Options { compactness, ..ergc(48, settings) };
         let (labels, _) = grow(&levels(&pixels, shape), &options).unwrap();
-        let mut workspace = vec![0; metrics::regularity_workspace_size(shape, 48).unwrap()];
-        let regions = LabelMap { labels: &labels, count: 48 };
-        metrics::regularity(shape, regions, &mut workspace).unwrap().compactness
+        let regions = LabelMap::new(&labels, shape).unwrap();
+        let mut workspace = vec![0; metrics::regularity_workspace_size(&regions).unwrap()];
+        metrics::regularity(&regions, &mut workspace).unwrap().compactness
     };
     let whole = [0.0, 0.25, 0.5, 1.0].map(|compactness| score(compactness, ErgcOptions::default()));
     assert!(

@@ -5,30 +5,33 @@ mod common;
 use common::{draw, patches, position};
 use fastrand::Rng;
 use std::f64::consts::PI;
-use superpix::metrics::{self, Agreement, LabelMap, Regularity};
+use superpix::analysis::{LabelMap, Values};
+use superpix::metrics::{self, Agreement, Regularity};
 use superpix::{Shape, Status, View};
 
 const COUNT: usize = 8;
 
-fn map(labels: &[i32]) -> LabelMap<'_> {
-    LabelMap { labels, count: COUNT }
+fn map(labels: &[i32], shape: Shape) -> LabelMap<'_> {
+    LabelMap { labels, shape, count: COUNT }
 }
 
 fn agreement(shape: Shape, labels: &[i32], truth: &[i32], tolerance: usize) -> Agreement {
-    let mut workspace = vec![0xa5; metrics::agreement_workspace_size(shape, COUNT, COUNT).unwrap()];
-    metrics::agreement(shape, map(labels), map(truth), tolerance, &mut workspace).unwrap()
+    let (regions, truth) = (&map(labels, shape), &map(truth, shape));
+    let mut workspace = vec![0xa5; metrics::agreement_workspace_size(regions, truth).unwrap()];
+    metrics::agreement(regions, truth, tolerance, &mut workspace).unwrap()
 }
 
 fn regularity(shape: Shape, labels: &[i32]) -> Regularity {
-    let mut workspace = vec![0xa5; metrics::regularity_workspace_size(shape, COUNT).unwrap()];
-    metrics::regularity(shape, map(labels), &mut workspace).unwrap()
+    let regions = &map(labels, shape);
+    let mut workspace = vec![0xa5; metrics::regularity_workspace_size(regions).unwrap()];
+    metrics::regularity(regions, &mut workspace).unwrap()
 }
 
 fn explained(labels: &[i32], samples: &[f64], channels: usize) -> superpix::Result<f64> {
-    let shape = Shape::image(labels.len(), 1);
-    let mut workspace = vec![0xa5; metrics::explained_variation_workspace_size(shape, COUNT)?];
-    let samples = View::packed(samples, shape, channels);
-    metrics::explained_variation(shape, map(labels), &samples, channels, &mut workspace)
+    let regions = &map(labels, Shape::image(labels.len(), 1));
+    let mut workspace = vec![0xa5; metrics::explained_variation_workspace_size(regions)?];
+    let samples = Values { view: View::packed(samples, regions.shape, channels), channels };
+    metrics::explained_variation(regions, &samples, &mut workspace)
 }
 
 #[track_caller]
@@ -147,10 +150,11 @@ fn explained_variation_ignores_units_and_pixels_left_out() {
 #[test]
 fn bad_input_is_refused() {
     let shape = Shape::image(2, 1);
-    let needed = metrics::agreement_workspace_size(shape, COUNT, COUNT).unwrap();
+    let needed = metrics::agreement_workspace_size(&map(&[], shape), &map(&[], shape)).unwrap();
     let refusal = |labels: &[i32], truth: &[i32], bytes: usize| {
         let error =
-            metrics::agreement(shape, map(labels), map(truth), 2, &mut vec![0; bytes]).unwrap_err();
+            metrics::agreement(&map(labels, shape), &map(truth, shape), 2, &mut vec![0; bytes])
+                .unwrap_err();
         (error.status, error.amount)
     };
     assert_eq!(
@@ -160,7 +164,8 @@ fn bad_input_is_refused() {
     assert_eq!(refusal(&[0, 8], &[0, 0], needed), (Status::Label, Some(9)));
     assert_eq!(refusal(&[0, 0], &[0, i32::MAX], needed), (Status::Label, Some(1 << 31)));
     assert_eq!(refusal(&[0, 0], &[0], needed), (Status::Length, None));
-    let size = metrics::regularity_workspace_size;
+    let size =
+        |shape, count| metrics::regularity_workspace_size(&LabelMap { labels: &[], shape, count });
     assert_eq!(size(Shape::image(0, 1), 1), Err(Status::EmptyImage.into()));
     assert_eq!(size(shape, usize::MAX), Err(Status::TooLarge.into()));
 }

@@ -6,7 +6,7 @@
 
 namespace superpix {
 
-inline Result measure_agreement(const spx_scored_labels &regions, const spx_scored_labels &truth,
+inline Result measure_agreement(const spx_label_map &regions, const spx_label_map &truth,
                                 size_t tolerance, Workspace &workspace, spx_agreement &result) {
     const Result bytes = detail::call(spx_measure_agreement_workspace_size, &regions, &truth);
     if (!bytes) return bytes;
@@ -14,7 +14,7 @@ inline Result measure_agreement(const spx_scored_labels &regions, const spx_scor
                         workspace.reserve(bytes.amount), bytes.amount, &result);
 }
 
-inline Result measure_regularity(const spx_scored_labels &regions, Workspace &workspace,
+inline Result measure_regularity(const spx_label_map &regions, Workspace &workspace,
                                  spx_regularity &result) {
     const Result bytes = detail::call(spx_measure_regularity_workspace_size, &regions);
     if (!bytes) return bytes;
@@ -22,7 +22,7 @@ inline Result measure_regularity(const spx_scored_labels &regions, Workspace &wo
                         bytes.amount, &result);
 }
 
-inline Result measure_explained_variation(const spx_scored_labels &regions, const spx_view &samples,
+inline Result measure_explained_variation(const spx_label_map &regions, const spx_view &samples,
                                           size_t channels, Workspace &workspace, double &result) {
     const Result bytes = detail::call(spx_measure_explained_variation_workspace_size, &regions);
     if (!bytes) return bytes;

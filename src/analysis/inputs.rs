@@ -94,7 +94,7 @@ impl<'a> Values<'a> {
         Self { view: View::packed(samples, shape, channels), channels }
     }
 
-    pub(super) fn check(&self, shape: Shape) -> Result<()> {
+    pub(crate) fn check(&self, shape: Shape) -> Result<()> {
         Status::Channels.unless(self.channels > 0)?;
         Status::TooLarge.unless(self.channels <= MAX_CHANNELS)?;
         self.view.check(shape, self.channels)

@@ -48,7 +48,7 @@ pub struct spx_adjacency_arrays {
 }
 
 impl spx_label_map {
-    unsafe fn read<'a>(map: *const Self, buffers: &mut Buffers) -> Result<LabelMap<'a>> {
+    pub(super) unsafe fn read<'a>(map: *const Self, buffers: &mut Buffers) -> Result<LabelMap<'a>> {
         let Self { labels, width, height, depth, count } =
             unsafe { Buffers::new().input(map, 1) }?[0];
         let shape = Shape::volume(width, height, depth);
@@ -58,7 +58,7 @@ impl spx_label_map {
 }
 
 /// Reports the size of a workspace for a map.
-unsafe fn sizing(
+pub(super) unsafe fn sizing(
     map: *const spx_label_map,
     bytes: *mut usize,
     size: impl FnOnce(&LabelMap<'_>) -> Result<usize>,
@@ -67,7 +67,7 @@ unsafe fn sizing(
 }
 
 /// Reports the outcome of a call on a map.
-unsafe fn with_map(
+pub(super) unsafe fn with_map(
     map: *const spx_label_map,
     number: *mut usize,
     call: impl FnOnce(&LabelMap<'_>, &mut Buffers) -> Result<usize>,
@@ -76,7 +76,7 @@ unsafe fn with_map(
     unsafe { report(number, || call(&spx_label_map::read(map, &mut buffers)?, &mut buffers)) }
 }
 
-unsafe fn read_values<'a>(
+pub(super) unsafe fn read_values<'a>(
     view: *const spx_view,
     channels: usize,
     shape: Shape,

@@ -1,14 +1,14 @@
 //! How well regions fit a ground truth (sections 3.1 to 3.3).
 
-use super::{LabelMap, measure, share, slabs};
-use crate::error::Result;
-use crate::image::Shape;
+use super::{mark_boundary, measure, pixels, share, slabs};
+use crate::analysis::LabelMap;
+use crate::error::{Result, Status};
 use crate::workspace::Arena;
 
 /// Ends a list of pixels.
 const END: u32 = u32::MAX;
 
-/// How well regions fit one ground truth. A pixel that either leaves out does not count. A boundary
+/// How well regions fit one ground truth. A pixel that either masks does not count. A boundary
 /// pixel is one whose next pixel along some axis has another label.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[repr(C)]
@@ -36,35 +36,35 @@ struct Scratch<'a> {
 }
 
 impl<'a> Scratch<'a> {
-    fn carve(arena: &mut Arena<'a>, shape: Shape, count: usize, truth_count: usize) -> Self {
+    fn carve(arena: &mut Arena<'a>, regions: &LabelMap<'_>, truth: &LabelMap<'_>) -> Self {
         Self {
-            marks: arena.take(shape.pixels()),
-            cells: arena.take(shape.pixels()),
-            first_pixels: arena.take(count),
-            overlaps: arena.take(truth_count),
+            marks: arena.take(regions.shape.pixels()),
+            cells: arena.take(regions.shape.pixels()),
+            first_pixels: arena.take(regions.count),
+            overlaps: arena.take(truth.count),
         }
     }
 }
 
-/// The bytes of workspace that [`agreement`] needs for label maps with these counts.
-pub fn agreement_workspace_size(shape: Shape, count: usize, truth_count: usize) -> Result<usize> {
-    measure(shape, &[count, truth_count], |arena| Scratch::carve(arena, shape, count, truth_count))
+/// The bytes of workspace that [`agreement`] needs. No label is read.
+pub fn agreement_workspace_size(regions: &LabelMap<'_>, truth: &LabelMap<'_>) -> Result<usize> {
+    truth.check_description()?;
+    Status::Length.unless(regions.shape == truth.shape)?;
+    measure(regions, |arena| Scratch::carve(arena, regions, truth))
 }
 
-/// Compares regions with a ground truth. The paper's `tolerance` is 2 pixels.
+/// Compares regions with a ground truth of the same shape. The paper's `tolerance` is 2 pixels.
 pub fn agreement(
-    shape: Shape,
-    regions: LabelMap<'_>,
-    truth: LabelMap<'_>,
+    regions: &LabelMap<'_>,
+    truth: &LabelMap<'_>,
     tolerance: usize,
     workspace: &mut [u8],
 ) -> Result<Agreement> {
-    let needed = agreement_workspace_size(shape, regions.count, truth.count)?;
-    let arena = &mut Arena::checked(workspace, needed)?;
-    regions.check(shape)?;
-    truth.check(shape)?;
-    let mut scratch = Scratch::carve(arena, shape, regions.count, truth.count);
-    let (recalled, truth_boundary) = scratch.recall(shape, regions, truth, tolerance);
+    let arena = &mut Arena::checked(workspace, agreement_workspace_size(regions, truth)?)?;
+    regions.check()?;
+    truth.check()?;
+    let mut scratch = Scratch::carve(arena, regions, truth);
+    let (recalled, truth_boundary) = scratch.recall(regions, truth, tolerance);
     let [area, matched, leaked] = scratch.overlap(regions, truth).map(|pixels| pixels as f64);
     Ok(Agreement {
         boundary_recall: share(recalled as f64, truth_boundary as f64, 1.0),
@@ -79,16 +79,15 @@ impl Scratch<'_> {
     /// Section 3.1: the truth's boundary pixels that are recalled, and all of them.
     fn recall(
         &mut self,
-        shape: Shape,
-        regions: LabelMap<'_>,
-        truth: LabelMap<'_>,
+        regions: &LabelMap<'_>,
+        truth: &LabelMap<'_>,
         tolerance: usize,
     ) -> (u64, u64) {
         // A boundary pixel gets this reach, which falls by one with each step away from it.
-        let full = tolerance.min(shape.pixels()) as u32 + 1;
-        regions.mark_boundary(shape, self.marks);
+        let full = tolerance.min(regions.shape.pixels()) as u32 + 1;
+        mark_boundary(regions, self.marks);
         self.cells.iter_mut().zip(&*self.marks).for_each(|(reach, &mark)| *reach = mark.into());
-        for (step, length) in slabs(shape) {
+        for (step, length) in slabs(regions.shape) {
             for reaches in self.cells.chunks_mut(length) {
                 reaches.iter_mut().for_each(|reach| *reach = full * u32::from(*reach > 0));
                 for at in step..length {
@@ -99,17 +98,17 @@ impl Scratch<'_> {
                 }
             }
         }
-        truth.mark_boundary(shape, self.marks);
-        let wanted = regions.pixels().filter(|&(pixel, _)| self.marks[pixel] != 0);
+        mark_boundary(truth, self.marks);
+        let wanted = pixels(regions).filter(|&(pixel, _)| self.marks[pixel] != 0);
         wanted
             .fold((0, 0), |(found, all), (at, _)| (found + u64::from(self.cells[at] > 0), all + 1))
     }
 
     /// The whole area, and the numerators of equations 10 and 8.
-    fn overlap(&mut self, regions: LabelMap<'_>, truth: LabelMap<'_>) -> [u64; 3] {
+    fn overlap(&mut self, regions: &LabelMap<'_>, truth: &LabelMap<'_>) -> [u64; 3] {
         self.first_pixels.fill(END);
         self.overlaps.fill(0);
-        for (pixel, region) in regions.pixels().filter(|&(pixel, _)| truth.labels[pixel] >= 0) {
+        for (pixel, region) in pixels(regions).filter(|&(pixel, _)| truth.labels[pixel] >= 0) {
             self.cells[pixel] = core::mem::replace(&mut self.first_pixels[region], pixel as u32);
         }
         let (mut whole, mut matched, mut leaked) = (0, 0, 0);

@@ -3,14 +3,12 @@
 //! The sections and equations are those of Buyssens, Gardin, Ruan and Elmoataz (2014).
 //!
 //! ```
-//! use superpix::Shape;
-//! use superpix::metrics::{self, LabelMap};
+//! use superpix::{Shape, analysis::LabelMap, metrics};
 //!
-//! let labels = LabelMap { labels: &[0, 0, 1, 1], count: 2 };
-//! let truth = LabelMap { labels: &[0, 0, 0, 1], count: 2 };
-//! let shape = Shape::image(4, 1);
-//! let mut workspace = vec![0; metrics::agreement_workspace_size(shape, 2, 2)?];
-//! assert_eq!(metrics::agreement(shape, labels, truth, 2, &mut workspace)?.accuracy, 0.75);
+//! let regions = LabelMap::new(&[0, 0, 1, 1], Shape::image(4, 1))?;
+//! let truth = LabelMap::new(&[0, 0, 0, 1], Shape::image(4, 1))?;
+//! let mut workspace = vec![0; metrics::agreement_workspace_size(&regions, &truth)?];
+//! assert_eq!(metrics::agreement(&regions, &truth, 2, &mut workspace)?.accuracy, 0.75);
 //! # Ok::<(), superpix::Error>(())
 //! ```
 
@@ -22,43 +20,25 @@ pub use agreement::{Agreement, agreement, agreement_workspace_size};
 pub use regularity::{Regularity, regularity, regularity_workspace_size};
 pub use variation::{explained_variation, explained_variation_workspace_size};
 
-use crate::error::{Result, Status};
+use crate::analysis::LabelMap;
+use crate::error::Result;
 use crate::image::Shape;
-use crate::limits::MAX_REGIONS;
 use crate::workspace::{Arena, addressable};
 
-/// Regions to measure. They need not be connected, nor use every label.
-#[derive(Clone, Copy, Debug)]
-pub struct LabelMap<'a> {
-    /// Dense: the region of each pixel, or a negative number where it is left out.
-    pub labels: &'a [i32],
-    /// More than the highest label.
-    pub count: usize,
+/// The pixels that are not masked, with their regions.
+fn pixels(map: &LabelMap<'_>) -> impl Iterator<Item = (usize, usize)> {
+    let all = map.labels.iter().enumerate();
+    all.filter_map(|(pixel, &label)| Some((pixel, usize::try_from(label).ok()?)))
 }
 
-impl LabelMap<'_> {
-    fn check(&self, shape: Shape) -> Result<()> {
-        Status::Length.unless(self.labels.len() == shape.pixels())?;
-        let highest = self.labels.iter().fold(-1, |highest, &label| highest.max(label));
-        let needed = (i64::from(highest) + 1) as u64;
-        if needed > self.count as u64 { Err(Status::Label.with_amount(needed)) } else { Ok(()) }
-    }
-
-    /// The pixels that are not left out, with their regions.
-    fn pixels(&self) -> impl Iterator<Item = (usize, usize)> {
-        let all = self.labels.iter().enumerate();
-        all.filter_map(|(pixel, &label)| Some((pixel, usize::try_from(label).ok()?)))
-    }
-
-    /// Sets `marks` to 1 on the boundary pixels: those whose next pixel along some axis lies in
-    /// another region.
-    fn mark_boundary(&self, shape: Shape, marks: &mut [u8]) {
-        marks.fill(0);
-        for (step, length) in slabs(shape) {
-            for (marks, labels) in marks.chunks_mut(length).zip(self.labels.chunks(length)) {
-                for (mark, (&a, &b)) in marks.iter_mut().zip(labels.iter().zip(&labels[step..])) {
-                    *mark |= u8::from((a != b) & ((a | b) >= 0));
-                }
+/// Sets `marks` to 1 on the boundary pixels: those whose next pixel along some axis lies in another
+/// region. Unlike an outline that is drawn, the rim of a mask is no boundary.
+fn mark_boundary(map: &LabelMap<'_>, marks: &mut [u8]) {
+    marks.fill(0);
+    for (step, length) in slabs(map.shape) {
+        for (marks, labels) in marks.chunks_mut(length).zip(map.labels.chunks(length)) {
+            for (mark, (&a, &b)) in marks.iter_mut().zip(labels.iter().zip(&labels[step..])) {
+                *mark |= u8::from((a != b) & ((a | b) >= 0));
             }
         }
     }
@@ -71,14 +51,9 @@ fn slabs(shape: Shape) -> impl Iterator<Item = (usize, usize)> {
     axes.map(|(step, side)| (step, step * side))
 }
 
-/// The workspace for what `carve` takes, if the shape and the counts are within the limits.
-fn measure<'a, T>(
-    shape: Shape,
-    counts: &[usize],
-    carve: impl FnOnce(&mut Arena<'a>) -> T,
-) -> Result<usize> {
-    shape.check()?;
-    Status::TooLarge.unless(counts.iter().all(|&count| count <= MAX_REGIONS))?;
+/// The workspace for what `carve` takes, if the map is within the limits.
+fn measure<'a, T>(map: &LabelMap<'_>, carve: impl FnOnce(&mut Arena<'a>) -> T) -> Result<usize> {
+    map.check_description()?;
     addressable(Arena::measure(carve))
 }
 

@@ -1,12 +1,13 @@
 //! The shapes and sizes of regions: compactness (section 3.4), contour density and areas.
 
-use super::{LabelMap, measure, share, slabs};
+use super::{mark_boundary, measure, pixels, share, slabs};
+use crate::analysis::LabelMap;
 use crate::error::Result;
 use crate::image::Shape;
 use crate::workspace::Arena;
 use core::f64::consts::PI;
 
-/// The shapes and sizes of regions. All are 0 if every pixel is left out.
+/// The shapes and sizes of regions. All are 0 if every pixel is masked.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[repr(C)]
 pub struct Regularity {
@@ -40,19 +41,20 @@ impl<'a> Scratch<'a> {
     }
 }
 
-/// The bytes of workspace that [`regularity`] needs for a label map with this count.
-pub fn regularity_workspace_size(shape: Shape, count: usize) -> Result<usize> {
-    measure(shape, &[count], |arena| Scratch::carve(arena, shape, count))
+/// The bytes of workspace that [`regularity`] needs. No label is read.
+pub fn regularity_workspace_size(regions: &LabelMap<'_>) -> Result<usize> {
+    measure(regions, |arena| Scratch::carve(arena, regions.shape, regions.count))
 }
 
 /// Measures the shapes and sizes of regions.
-pub fn regularity(shape: Shape, regions: LabelMap<'_>, workspace: &mut [u8]) -> Result<Regularity> {
-    let arena = &mut Arena::checked(workspace, regularity_workspace_size(shape, regions.count)?)?;
-    regions.check(shape)?;
+pub fn regularity(regions: &LabelMap<'_>, workspace: &mut [u8]) -> Result<Regularity> {
+    let arena = &mut Arena::checked(workspace, regularity_workspace_size(regions)?)?;
+    regions.check()?;
+    let shape = regions.shape;
     let Scratch { marks, areas, pairs } = Scratch::carve(arena, shape, regions.count);
     areas.fill(0);
     pairs.fill(0);
-    regions.pixels().for_each(|(_, region)| areas[region] += 1);
+    pixels(regions).for_each(|(_, region)| areas[region] += 1);
     for (step, length) in slabs(shape) {
         for labels in regions.labels.chunks(length) {
             for (&a, &b) in labels.iter().zip(&labels[step..]).filter(|(a, _)| **a >= 0) {
@@ -60,7 +62,7 @@ pub fn regularity(shape: Shape, regions: LabelMap<'_>, workspace: &mut [u8]) -> 
             }
         }
     }
-    regions.mark_boundary(shape, marks);
+    mark_boundary(regions, marks);
 
     let used = || areas.iter().copied().zip(&*pairs).filter(|&(area, _)| area > 0);
     let weighted_compactness = |(area, &pairs): (u32, &u32)| {

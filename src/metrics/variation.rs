@@ -1,9 +1,8 @@
 //! How much of a picture its regions' means keep.
 
-use super::{LabelMap, measure, share};
+use super::{measure, pixels, share};
+use crate::analysis::{LabelMap, Values};
 use crate::error::{Result, Status};
-use crate::image::{Shape, View};
-use crate::limits::MAX_CHANNELS;
 use crate::workspace::Arena;
 
 /// The area of each region, and its sum in one channel.
@@ -11,29 +10,26 @@ fn carve<'a>(arena: &mut Arena<'a>, count: usize) -> (&'a mut [u32], &'a mut [f6
     (arena.take(count), arena.take(count))
 }
 
-/// The bytes of workspace that [`explained_variation`] needs for a label map with this count.
-pub fn explained_variation_workspace_size(shape: Shape, count: usize) -> Result<usize> {
-    measure(shape, &[count], |arena| carve(arena, count))
+/// The bytes of workspace that [`explained_variation`] needs. No label is read.
+pub fn explained_variation_workspace_size(regions: &LabelMap<'_>) -> Result<usize> {
+    measure(regions, |arena| carve(arena, regions.count))
 }
 
 /// The variance of the picture with each region at its mean, over that of the picture; 1 if it is
 /// flat. The samples count as they are stored, and the variances are summed over the channels.
 pub fn explained_variation(
-    shape: Shape,
-    regions: LabelMap<'_>,
-    samples: &View<'_>,
-    channels: usize,
+    regions: &LabelMap<'_>,
+    samples: &Values<'_>,
     workspace: &mut [u8],
 ) -> Result<f64> {
-    let needed = explained_variation_workspace_size(shape, regions.count)?;
+    let needed = explained_variation_workspace_size(regions)?;
     let (areas, sums) = carve(&mut Arena::checked(workspace, needed)?, regions.count);
-    Status::Channels.unless(channels > 0)?;
-    Status::TooLarge.unless(channels <= MAX_CHANNELS)?;
-    samples.check(shape, channels)?;
-    regions.check(shape)?;
+    let (shape, channels) = (regions.shape, samples.channels);
+    samples.check(shape)?;
+    regions.check()?;
     let values = |channel: usize| {
-        let value = move |pixel: usize| samples.value(shape.position(pixel), channel);
-        regions.pixels().map(move |(pixel, region)| (value(pixel), region))
+        let value = move |pixel: usize| samples.view.value(shape.position(pixel), channel);
+        pixels(regions).map(move |(pixel, region)| (value(pixel), region))
     };
 
     // Dividing by the greatest magnitude keeps every square in range.
@@ -43,7 +39,7 @@ pub fn explained_variation(
         scale = scale.max(value.abs());
     }
     areas.fill(0);
-    regions.pixels().for_each(|(_, region)| areas[region] += 1);
+    pixels(regions).for_each(|(_, region)| areas[region] += 1);
     let whole = f64::from(areas.iter().sum::<u32>());
     let (mut explained, mut total) = (0.0, 0.0);
     for channel in 0..channels {

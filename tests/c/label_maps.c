@@ -124,7 +124,7 @@ static void adjacency_and_clusters(void) {
 }
 
 static void metrics(void) {
-    const spx_scored_labels scored = {map.labels, WIDTH, HEIGHT, 1, COUNT};
+    const spx_label_map scored = {map.labels, WIDTH, HEIGHT, 1, COUNT};
     spx_agreement *agreement = output(sizeof *agreement);
     spx_regularity *regularity = output(sizeof *regularity);
     double *explained = output(sizeof *explained);

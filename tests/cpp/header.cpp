@@ -147,7 +147,7 @@ void grows_the_adjacency() {
 
 void measures() {
     const int32_t halves[] = {0, 0, 1, 1}, whole[] = {0, 0, 0, 0};
-    const spx_scored_labels two = {halves, 4, 1, 1, 2}, one = {whole, 4, 1, 1, 1};
+    const spx_label_map two = {halves, 4, 1, 1, 2}, one = {whole, 4, 1, 1, 1};
     spx_agreement agreement;
     OK(superpix::measure_agreement(one, two, 2, workspace, agreement).status);
     CHECK(agreement.accuracy == 0.5);

@@ -2,14 +2,14 @@
 
 use crate::arguments::Evaluation;
 use crate::{Named, Result, read, say};
-use superpix::metrics::{self, Agreement, LabelMap};
-use superpix::{Shape, analysis};
+use superpix::analysis::LabelMap;
+use superpix::metrics::{self, Agreement};
 
 pub fn run(given: &Evaluation) -> Result<()> {
     let (labels, shape) = read::labels(&given.labels)?;
-    let regions = LabelMap { labels: &labels, count: analysis::count_regions(&labels)? };
-    let mut workspace = vec![0; metrics::regularity_workspace_size(shape, regions.count)?];
-    let regularity = metrics::regularity(shape, regions, &mut workspace)?;
+    let regions = LabelMap::new(&labels, shape)?;
+    let mut workspace = vec![0; metrics::regularity_workspace_size(&regions)?];
+    let regularity = metrics::regularity(&regions, &mut workspace)?;
     let mut scores = vec![
         ("regions", regularity.regions as f64),
         ("compactness", regularity.compactness),
@@ -18,16 +18,13 @@ pub fn run(given: &Evaluation) -> Result<()> {
         ("smallest", regularity.smallest),
     ];
     if !given.truths.is_empty() {
-        scores.extend(agreement(given, regions, shape)?);
+        scores.extend(agreement(given, &regions)?);
     }
     if let Some(path) = &given.image {
         let array = read::image(path, given.layout).named(path.display())?;
         read::check_shape(path, array.shape, shape)?;
-        let analysis::Values { view, channels } = array.values();
-        let mut workspace =
-            vec![0; metrics::explained_variation_workspace_size(shape, regions.count)?];
-        let explained =
-            metrics::explained_variation(shape, regions, &view, channels, &mut workspace);
+        let mut workspace = vec![0; metrics::explained_variation_workspace_size(&regions)?];
+        let explained = metrics::explained_variation(&regions, &array.values(), &mut workspace);
         scores.push(("explained_variation", explained.named(path.display())?));
     }
 
@@ -43,19 +40,14 @@ pub fn run(given: &Evaluation) -> Result<()> {
 }
 
 /// Each score's mean over the truths.
-fn agreement(
-    given: &Evaluation,
-    regions: LabelMap<'_>,
-    shape: Shape,
-) -> Result<[(&'static str, f64); 4]> {
+fn agreement(given: &Evaluation, regions: &LabelMap<'_>) -> Result<[(&'static str, f64); 4]> {
     let mut all = Vec::new();
     for path in &given.truths {
-        let (labels, truth_shape) = read::labels(path)?;
-        read::check_shape(path, truth_shape, shape)?;
-        let truth = LabelMap { labels: &labels, count: analysis::count_regions(&labels)? };
-        let mut workspace =
-            vec![0; metrics::agreement_workspace_size(shape, regions.count, truth.count)?];
-        all.push(metrics::agreement(shape, regions, truth, given.tolerance, &mut workspace)?);
+        let (labels, shape) = read::labels(path)?;
+        read::check_shape(path, shape, regions.shape)?;
+        let truth = LabelMap::new(&labels, shape)?;
+        let mut workspace = vec![0; metrics::agreement_workspace_size(regions, &truth)?];
+        all.push(metrics::agreement(regions, &truth, given.tolerance, &mut workspace)?);
     }
     let mean = |of: &[Agreement], score: fn(&Agreement) -> f64| {
         of.iter().map(score).sum::<f64>() / of.len() as f64
