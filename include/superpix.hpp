@@ -15,5 +15,6 @@
 #include "superpix/metrics.hpp"
 #include "superpix/segment.hpp"
 #include "superpix/thread_pool.hpp"
+#include "superpix/video.hpp"
 
 #endif

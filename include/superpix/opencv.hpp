@@ -55,6 +55,21 @@ inline void parallel_for(void *, size_t count, spx_task task, void *context) noe
     cv::parallel_for_(cv::Range(0, static_cast<int>(count)), Body(task, context));
 }
 
+/// Lends OpenCV's threads to options that have none, and gives the labels the image's shape.
+inline Output<int32_t> prepare(const spx_image &image, Options &options, cv::Mat &labels) {
+    if (!options.parallel_for) {
+        options.threads = static_cast<size_t>(std::clamp(cv::getNumThreads(), 1, SPX_MAX_THREADS));
+        options.parallel_for = parallel_for;
+    }
+    checked(workspace_size(image, options));
+    const int sides[] = {static_cast<int>(image.depth), static_cast<int>(image.height),
+                         static_cast<int>(image.width)};
+    const int dims = image.depth > 1 ? 3 : 2;
+    labels.create(dims, sides + 3 - dims, CV_32SC1);
+    CV_Assert(labels.isContinuous());
+    return {labels.ptr<int32_t>(), labels.total()};
+}
+
 }  // namespace detail
 
 /// The samples of a Mat, for a depth map, an edge map or the values of `statistics`.
@@ -100,18 +115,15 @@ inline spx_label_map label_map(const cv::Mat &labels) {
 /// Makes `labels` CV_32SC1, and returns the number of regions. For a stream of frames, keep the
 /// workspace and the labels. Unless the options name other threads, it runs on OpenCV's.
 inline int segment(const spx_image &image, Options options, Workspace &workspace, cv::Mat &labels) {
-    if (!options.parallel_for) {
-        options.threads = static_cast<size_t>(std::clamp(cv::getNumThreads(), 1, SPX_MAX_THREADS));
-        options.parallel_for = detail::parallel_for;
-    }
-    detail::checked(workspace_size(image, options));
-    const int sides[] = {static_cast<int>(image.depth), static_cast<int>(image.height),
-                         static_cast<int>(image.width)};
-    const int dims = image.depth > 1 ? 3 : 2;
-    labels.create(dims, sides + 3 - dims, CV_32SC1);
-    CV_Assert(labels.isContinuous());
-    const Output<int32_t> output(labels.ptr<int32_t>(), labels.total());
+    const Output<int32_t> output = detail::prepare(image, options, labels);
     return detail::checked(segment(image, options, workspace, output));
+}
+
+/// Likewise for the next frame of a video, where a label stays with its surface.
+inline int segment_frame(const spx_image &image, Options options, Workspace &workspace,
+                         VideoState &state, cv::Mat &labels, Output<uint8_t> renewed = {}) {
+    const Output<int32_t> output = detail::prepare(image, options, labels);
+    return detail::checked(segment_frame(image, options, workspace, state, output, renewed));
 }
 
 /// The CV_32SC1 labels of an image or volume, in its shape: from 0, and -1 where `mask` is 0.

@@ -137,7 +137,33 @@ static void edge_maps(void) {
     }
 }
 
+/* Each try starts from the state that the frame before left. */
+static void video(void) {
+    enum { WIDTH = 67, HEIGHT = 45, PIXELS = WIDTH * HEIGHT, COUNT = 12 };
+    describe(WIDTH, HEIGHT, 1, 3, SPX_FORMAT_RGB);
+    size_t bytes, state_size;
+    OK(spx_options_init(&options, sizeof options, COUNT));
+    OK(spx_video_workspace_size(&image, &options, &bytes));
+    OK(spx_video_state_size(&image, &options, &state_size));
+    uint8_t *before = scratch(state_size), *state = scratch(state_size), *renewed = output(COUNT);
+    int32_t *labels = output(sizeof(int32_t[PIXELS]));
+    for (int frame = 0; frame < 2; frame++) {
+        TRY_WORKSPACES(bytes, spx_segment_frame(&image, &options, workspace, size,
+                                                memcpy(state, before, state_size), state_size,
+                                                labels, PIXELS, renewed, COUNT, &amount));
+        check_labels(labels, PIXELS, COUNT);
+        memcpy(before, state, state_size);
+    }
+    void *workspace = scratch(bytes);
+    GIVES(OVERLAP, spx_segment_frame(&image, &options, workspace, bytes, state, state_size, labels,
+                                     PIXELS, state, COUNT, NULL));
+    GIVES(SEQUENCE,
+          spx_segment_frame(&image, &options, workspace, bytes, memset(state, 0x5B, state_size),
+                            state_size, labels, PIXELS, NULL, 0, NULL));
+}
+
 int main(void) {
+    at_both_ends(video);
     at_both_ends(edge_maps);
     void (*const tests[])(void) = {
         shapes, vector_levels, formats, unaligned_floats_upside_down, side_inputs, extra_outputs};

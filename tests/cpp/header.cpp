@@ -68,6 +68,21 @@ void reports_failures() {
     GIVES(CANCELLED, superpix::segment(colour(), options, workspace, labels).status);
 }
 
+void follows_a_video() {
+    superpix::VideoState state;
+    std::vector<int32_t> labels;
+    std::vector<uint8_t> renewed;
+    for (int frame = 0; frame < 2; frame++) {
+        CHECK(superpix::segment_frame(colour(), 20, workspace, state, labels, renewed).value() ==
+              20);
+        check_labels(labels.data(), pixels, 20);
+        CHECK(renewed == std::vector<uint8_t>(20, frame == 0));
+    }
+    GIVES(SEQUENCE, superpix::segment_frame(colour(), 19, workspace, state, labels).status);
+    state.clear();
+    OK(superpix::segment_frame(colour(), 19, workspace, state, labels).status);
+}
+
 void maps_edges() {
     std::vector<float> single, pairs;
     OK(superpix::edge_map(colour(), 1, workspace, SPX_EDGE_LAYOUT_PIXELS, single).status);
@@ -172,6 +187,7 @@ int main() {
     reads_samples_of_type<float>();
     reads_samples_of_type<double>();
     reports_failures();
+    follows_a_video();
     maps_edges();
     reads_a_hierarchy();
     analyses_a_label_map();

@@ -81,6 +81,20 @@ void takes_volumes_and_masks() {
     CHECK(same(superpix::segment(scene(90, 70), 8, mask) == -1, mask == 0));
 }
 
+void follows_a_video() {
+    const cv::Mat wide = scene(130, 90);
+    superpix::Workspace workspace;
+    superpix::VideoState state;
+    cv::Mat labels;
+    std::vector<uint8_t> renewed;
+    for (int left = 0; left < 3; left++) {
+        const cv::Mat frame = wide.colRange(left, left + 120);
+        superpix::segment_frame(superpix::describe(frame), 30, workspace, state, labels, renewed);
+        check_regions(labels, frame, 30);
+        CHECK((cv::countNonZero(renewed) == 30) == (left == 0));
+    }
+}
+
 void names_what_it_refuses() {
     const cv::Mat bgr = scene(20, 10);
     const auto refuses = [](spx_status status, const cv::Mat &image, int count) {
@@ -153,6 +167,7 @@ int main() {
     takes_colour_as_bgr_on_any_threads();
     reads_regions_of_interest_in_place();
     takes_volumes_and_masks();
+    follows_a_video();
     names_what_it_refuses();
     stands_in_for_slic();
 }
