@@ -7,6 +7,7 @@ from typing import Unpack
 
 import numpy as np
 from numpy.typing import NDArray
+
 from superpix import Array, Extras, Labels, Problem, Settings, buffer, call, size, workspace
 
 MERGE = np.dtype([("nodes", np.int32, 2), ("height", np.float32)])

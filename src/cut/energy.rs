@@ -1,6 +1,7 @@
 //! The terms of the energy, equations 1 to 3. The constants are fitted on BSDS500 train.
 
 use crate::image::{Planes, Raster};
+use crate::simd::clamp;
 
 /// Added to each chance, out of 255, since the logarithm would magnify the noise in small ones.
 const CHANCE_FLOOR: f32 = 4.0;
@@ -24,8 +25,8 @@ pub(crate) struct Energy<'a> {
     pub(super) spacing: [f32; 2],
     /// How much dearer a cut is at a terminal than midway between the two.
     pub(super) balance: f32,
-    /// What a cut as long as the side of a square half adds to its mean.
-    length_charge: f32,
+    /// What a cut as long as the side of its smaller half, as a square, adds to its mean.
+    pub(super) length_charge: f32,
     /// Lambda of equation 1.
     pub(super) colour_weight: f32,
     pub(super) normalise_width: bool,
@@ -42,15 +43,15 @@ impl<'a> Energy<'a> {
         let stiffness = compactness / 0.25 * 0.79 / (1.04 - compactness);
         let constant = LEAST_PSI + PSI_CONSTANT * stiffness;
         let psi = core::array::from_fn(|chance| {
-            constant - libm::logf((chance.max(1) as f32 + CHANCE_FLOOR) / (255.0 + CHANCE_FLOOR))
+            constant - libm::logf((chance as f32 + CHANCE_FLOOR) / (255.0 + CHANCE_FLOOR))
         });
         let finest = spacing[0].min(spacing[1]);
         Self {
             features: raster.features,
             edges: raster.edges.expect("cuts always gets boundary probabilities"),
             psi,
-            spacing: [0, 1].map(|axis| (spacing[axis] / finest).max(1.0).min(LONGEST_SIDE)),
-            balance: LEAST_BALANCE + BALANCE * stiffness,
+            spacing: [0, 1].map(|axis| clamp(spacing[axis] / finest, 1.0, LONGEST_SIDE)),
+            balance: LEAST_BALANCE + BALANCE * libm::sqrtf(stiffness),
             length_charge: LENGTH_CHARGE * stiffness,
             colour_weight: COLOUR_WEIGHT * colour_weight,
             normalise_width,

@@ -106,11 +106,16 @@ impl<'a> Network<'a> {
             if left == 0 {
                 continue;
             }
-            for step in [0, 2, 4, 6, 1, 3, 5, 7] {
+            let mut downhill = 0_u32;
+            for (step, &other) in arcs[node].neighbours.iter().enumerate() {
+                downhill |= u32::from(distances[other as usize] < distances[node]) << step;
+            }
+            while (downhill != 0) & (left > 0) {
+                let step = downhill.trailing_zeros() as usize % 8;
+                downhill &= downhill - 1;
                 let other = arcs[node].neighbours[step] as usize;
-                let downhill = -i32::from(distances[other] < distances[node]);
                 let room = &mut arcs[other].room[opposite(step)];
-                let flow = left.min(i32::from(*room) & downhill);
+                let flow = left.min(i32::from(*room));
                 *room -= flow as u16;
                 arcs[node].room[step] += flow as u16;
                 excess[other] += flow;

@@ -53,7 +53,7 @@ pub(super) struct Cell {
     /// The place of its node on the contour.
     pub place: u32,
     /// For its left and its upper side, the highest chance of a boundary among the nearest pairs of
-    /// pixels, but at least 1. It is 0 without any pair, as in a hole, where cutting is free.
+    /// pixels.
     chances: [u8; 2],
     padding: u8,
     pub flags: u8,
@@ -79,7 +79,7 @@ pub(super) struct Grid<'a> {
 
 impl<'a> Grid<'a> {
     pub fn most_nodes(area: usize) -> usize {
-        area.saturating_mul(6).saturating_add(32).min(4096 + area / 16)
+        area.saturating_mul(6).saturating_add(32).min(1024 + area / 8 * 5).min(9216 + area / 16)
     }
 
     pub fn carve(arena: &mut Arena<'a>, nodes: usize) -> Self {
@@ -123,11 +123,15 @@ impl<'a> Grid<'a> {
                 [0, 1].map(|axis| ((high[axis] - low[axis]) >> self.shifts[axis]) + 1);
             self.sides = [0, 1].map(|axis| spacing[axis] * (1 << self.shifts[axis]) as f32);
             (self.stride, self.nodes) = (columns + 3, (columns + 3).saturating_mul(rows + 3));
-            if self.nodes <= self.cells.len() && self.shifts[0] + self.shifts[1] >= halvings {
+            let along_y = columns == 1 || (rows > 1 && self.sides[1] < self.sides[0]);
+            let (next, other) = (usize::from(along_y), usize::from(!along_y));
+            // Oblong cells have too few directions near their long side. Oblong pixels may stay.
+            let oblong = self.shifts[other] > 0 && 1.5 * self.sides[next] < self.sides[other];
+            let enough = self.shifts[0] + self.shifts[1] >= halvings && !oblong;
+            if enough && self.nodes <= self.cells.len() {
                 break;
             }
-            let along_y = columns == 1 || (rows > 1 && self.sides[1] < self.sides[0]);
-            self.shifts[usize::from(along_y)] += 1;
+            self.shifts[next] += 1;
         }
         self.step_lengths = STEPS.map(|[dx, dy]| {
             let (dx, dy) = (dx as f32 * self.sides[0], dy as f32 * self.sides[1]);
@@ -139,8 +143,7 @@ impl<'a> Grid<'a> {
     /// Counts the pixels of each cell, and gives each pair's chance to the nearest side.
     #[inline(always)]
     fn pool(&mut self, segment: &Segment<'_>, edges: &Planes<'_>, shift: u32) {
-        let highest =
-            |chances: &[u8], known: u8| chances.iter().fold(known.max(1), |a, &b| a.max(b));
+        let highest = |chances: &[u8], known: u8| chances.iter().fold(known, |a, &b| a.max(b));
         for &run in segment.runs() {
             let [x, y] = segment.position(run.start);
             let chances = &edges.row(y, 0)[x..][..run.pixels().len()];
@@ -148,18 +151,35 @@ impl<'a> Grid<'a> {
                 cell.pixels += pixels.len() as u32
             });
             let nearest = [x + 1 + (1 << shift) / 2, y];
-            self.for_cells(nearest, shift, &chances[..chances.len() - 1], |cell, chances| {
-                cell.chances[0] = highest(chances, cell.chances[0]);
-            });
+            self.for_cells(
+                nearest,
+                shift,
+                &chances[..chances.len() - 1],
+                #[inline(always)]
+                |cell, chances| {
+                    cell.chances[0] = highest(chances, cell.chances[0]);
+                },
+            );
         }
-        stacked_runs(segment.runs(), segment.width, |_, upper| {
-            let [x, y] = segment.position(upper.start);
-            let chances = &edges.row(y, 1)[x..][..upper.pixels().len()];
-            let nearest = [x, y + 1 + (1 << self.shifts[1]) / 2];
-            self.for_cells(nearest, shift, chances, |cell, chances| {
-                cell.chances[1] = highest(chances, cell.chances[1]);
-            });
-        });
+        stacked_runs(
+            segment.runs(),
+            segment.width,
+            #[inline(always)]
+            |_, upper| {
+                let [x, y] = segment.position(upper.start);
+                let chances = &edges.row(y, 1)[x..][..upper.pixels().len()];
+                let nearest = [x, y + 1 + (1 << self.shifts[1]) / 2];
+                self.for_cells(
+                    nearest,
+                    shift,
+                    chances,
+                    #[inline(always)]
+                    |cell, chances| {
+                        cell.chances[1] = highest(chances, cell.chances[1]);
+                    },
+                );
+            },
+        );
     }
 
     /// Deals the `values` of the pixels from `first` on to their cells.
@@ -197,7 +217,9 @@ impl<'a> Grid<'a> {
             }
             for (axis, step, beyond, next) in [(0, SOUTH, 1, stride), (1, EAST, stride, 1)] {
                 if cells[node - beyond].flags & ENCLOSED != 0 {
-                    let chance = if cell.chances[axis] == 0 { 255 } else { cell.chances[axis] };
+                    // Cutting through a hole is free.
+                    let hole = cell.pixels == 0 || cells[node - beyond].pixels == 0;
+                    let chance = if hole { 255 } else { cell.chances[axis] };
                     let cost = energy.psi[usize::from(chance)] * self.sides[1 - axis];
                     (costs[node][step], costs[node + next][opposite(step)]) = (cost, cost);
                 }

@@ -75,9 +75,9 @@ impl<'a> Halves<'a> {
         });
         let own = (0..parts.len()).filter(|&part| sides[part] == side);
         let Some(largest) = own.min_by_key(|&part| links[part]) else { return 0 };
-        for part in 0..parts.len() {
-            if sides[part] == side && root(links, part) != largest {
-                sides[part] = 1 - side;
+        for (part, own) in sides.iter_mut().enumerate() {
+            if *own == side && root(links, part) != largest {
+                *own = 1 - side;
             }
         }
         links[largest].unsigned_abs() as usize

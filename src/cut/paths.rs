@@ -34,7 +34,7 @@ pub(super) struct Paths<'a> {
     /// What the cost of a step to each node is multiplied by.
     pub weights: &'a mut [Lanes],
     /// The cost of the cheapest path to each node from the first part of the contour.
-    totals: &'a mut [Lanes],
+    pub totals: &'a mut [Lanes],
 }
 
 impl<'a> Paths<'a> {

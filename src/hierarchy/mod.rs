@@ -8,6 +8,7 @@ mod strength;
 
 pub(crate) use record::complete;
 
+use crate::analysis::count_regions;
 use crate::error::{Result, Status, fit_output};
 use crate::image::Shape;
 use crate::limits::MAX_REGIONS;
@@ -108,19 +109,11 @@ impl Hierarchy<'_> {
                 *earlier.filter(|used| **used == 0).ok_or(Status::Hierarchy)? = 1;
             }
         }
-        let (lowest, highest) = dispatch!(Vectors::Best.level(), _simd => extremes(self.labels));
-        if lowest < -1 || highest >= regions as i32 {
-            return Err(Status::Label.with_amount((i64::from(highest) + 1).max(0) as u64));
+        match count_regions(self.labels)? {
+            needed if needed > regions => Err(Status::Label.with_amount(needed as u64)),
+            needed => Ok(([used, spare], needed > 0)),
         }
-        Ok(([used, spare], highest >= 0))
     }
-}
-
-#[inline(always)]
-fn extremes(labels: &[i32]) -> (i32, i32) {
-    labels
-        .iter()
-        .fold((i32::MAX, i32::MIN), |(low, high), &label| (low.min(label), high.max(label)))
 }
 
 /// Maps labels through a table, and -1 to itself.

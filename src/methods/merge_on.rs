@@ -75,3 +75,33 @@ fn rescan<S: Simd>(
     }
     borders.used
 }
+
+#[cfg(all(test, feature = "volumes"))]
+mod tests {
+    use super::*;
+    use crate::hierarchy::Hierarchy;
+    use crate::image::Planes;
+    use crate::{Image, Options, Shape};
+    use alloc::{vec, vec::Vec};
+
+    /// Two layers of crossed rods: each touches all of the other layer's.
+    #[test]
+    fn a_volume_with_more_borders_than_room_merges_into_one() {
+        let (shape, count) = (Shape::volume(60, 60, 2), 120);
+        let positions = (0..shape.pixels()).map(|voxel| shape.position(voxel));
+        let labels: Vec<_> = positions.map(|[x, y, z]| [y, 60 + x][z] as i32).collect();
+        let (bytes, options) = (&vec![0; shape.pixels()][..], Options::new(count));
+        let problem = &Problem::new(&Image::plain(bytes, shape, 1), &options).unwrap();
+        let raster =
+            Raster { features: Planes { bytes, shape, channels: 1 }, edges: None, mask: None };
+        let runner = options.execution.runner();
+        let job = Job { problem, raster, valid: shape.pixels(), pieces: 1, count, runner };
+        let mut merges = vec![Merge::default(); count - 1];
+        run(&job, &mut vec![0; scratch_size(problem) as usize], &labels, &mut merges).unwrap();
+        let (mut workspace, mut top) = ([0; 4096], vec![1; shape.pixels()]);
+        Hierarchy { shape, labels: &labels, merges: &merges }
+            .cut(1, &mut workspace, &mut top)
+            .unwrap();
+        assert!(top.iter().all(|&label| label == 0));
+    }
+}

@@ -1,0 +1,137 @@
+"""The figures of docs/cuts.md and docs/hierarchy.md, as Markdown.
+
+usage: cuts.py BSDS500 [PHOTOS]
+PHOTOS is a folder of large JPEG photos. Without it, a BSDS500 image is enlarged.
+"""
+
+import sys
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from common import Array, Sample, best_time, load_bsds, mean_figures, read_rgb, score, table
+from peers import measure, measure_at, opencv_slic, timed
+
+from superpix import segment
+from superpix_cuts import cuts
+from superpix_hierarchy import hierarchy
+
+COUNT = 400
+VARIANTS: dict[str, dict[str, Any]] = {
+    "Defaults": {},
+    "One terminal pair": {"terminal_pairs": 1},
+    "No width normalisation": {"normalise_width": False},
+    "No regulariser (compactness 0)": {"compactness": 0},
+    "No colour term": {"colour_weight": 0},
+    "No network (local contrast)": {"boundaries": "contrast"},
+    "Compactness 0.5": {"compactness": 0.5},
+    "Compactness 1": {"compactness": 1},
+}
+COLUMNS = {
+    "asa": ("ASA", ".4f"),
+    "recall": ("Recall", ".3f"),
+    "compact": ("Compactness", ".3f"),
+    "largest": ("Largest", ".2f"),
+    "smallest": ("Smallest", ".2f"),
+    "ms": ("ms", ".1f"),
+}
+
+
+def quality(samples: Sequence[Sample]) -> str:
+    def run(image: Array, count: int, **settings: Any) -> tuple[Array, float]:
+        return timed(lambda: cuts(image, count, **settings))
+
+    rows = {name: measure(partial(run, **own), samples, COUNT) for name, own in VARIANTS.items()}
+    rows["OpenCV SLIC"] = measure_at(opencv_slic, samples, COUNT)
+    rows |= {f"Defaults, K = {count}": measure(run, samples, count) for count in (100, 1200)}
+    areas = [np.bincount(cuts(sample.image, COUNT).ravel()) for sample in samples]
+    ratios = np.concatenate([each / each.mean() for each in areas])
+    cells = (
+        [name, *(format(row[key], spec) for key, (_, spec) in COLUMNS.items())]
+        for name, row in rows.items()
+    )
+    extremes = (
+        f"\nAreas in all images lie from {ratios.min():.2f} to {ratios.max():.2f} times the mean.\n"
+    )
+    return table([f"K = {COUNT}", *(title for title, _ in COLUMNS.values())], cells) + extremes
+
+
+def growth(photo: Path) -> str:
+    counts, rows = (100, 400, 1600, 6400), []
+    for width, height in ((481, 321), (960, 640), (1920, 1080), (3000, 2000), (5472, 3648)):
+        image, pixels = read_rgb(photo, (width, height)), width * height
+        times = [
+            best_time(partial(cuts, image, count), 3 if pixels < 3e6 else 1) for count in counts
+        ]
+        each = [1e6 * ms / pixels / np.log2(count) for ms, count in zip(times, counts, strict=True)]
+        rows.append([f"{pixels / 1e6:.2f}", *map("{:.0f} ({:.0f})".format, times, each)])
+    return table(["Megapixels", *(f"K = {count}" for count in counts)], rows)
+
+
+def corners(photo: Array) -> str:
+    y, x = np.indices(photo.shape[:2])
+    turns = np.hypot(x - x.mean(), y - y.mean()) + np.arctan2(y - y.mean(), x - x.mean())
+    patterns = {
+        "Flat": x * 0,
+        "Checkerboard": (x + y) % 2,
+        "Stripes": x // 2 % 2,
+        "Spiral": np.sin(turns) > 0,
+    }
+    images = {
+        "Photo": photo,
+        "Noise": np.random.default_rng(0).integers(0, 256, photo.shape, np.uint8),
+    }
+    images |= {
+        name: np.dstack([255 * grey] * 3).astype(np.uint8) for name, grey in patterns.items()
+    }
+    images["One row"] = photo.reshape(1, -1, 3)
+    counts = (1, 2, COUNT, x.size // 2, x.size)
+    rows = (
+        [name, *(f"{best_time(partial(cuts, image, count), 2):.0f}" for count in counts)]
+        for name, image in images.items()
+    )
+    return table(["ms", "K = 1", "K = 2", f"K = {COUNT}", "K = N/2", "K = N"], rows)
+
+
+def levels(samples: Sequence[Sample]) -> str:
+    def asa(maps: Sequence[Array]) -> str:
+        scores = [score(labels, s.truths) for labels, s in zip(maps, samples, strict=True)]
+        return f"{mean_figures(scores)['asa']:.4f}"
+
+    rows = []
+    for method in ("fast", "accurate", "ergc", "cuts"):
+        cut = [hierarchy(sample.image, 1200, method=method).cut(100) for sample in samples]
+        direct = [segment(sample.image, 100, method=method) for sample in samples]
+        rows.append([f"`{method}`", asa(cut), asa(direct)])
+    return table(["ASA at 100 regions", "Cut from 1200", "Direct"], rows)
+
+
+def level_times(photo: Path) -> str:
+    image = read_rgb(photo, (1920, 1080))
+    tree = hierarchy(image, 1200)
+    times = {
+        "`fast`": best_time(lambda: segment(image, 1200), 20),
+        "`fast` with its hierarchy": best_time(lambda: hierarchy(image, 1200), 20),
+        "Cut at 100": best_time(lambda: tree.cut(100), 20),
+        "Strength map": best_time(tree.strength, 20),
+    }
+    rows = ([name, f"{ms:.2f}", f"{ms / times['`fast`']:.2f}"] for name, ms in times.items())
+    return table(["1080p, K = 1200", "ms", "Over `fast`"], rows)
+
+
+def main(bsds: Path, photos: Path | None = None) -> None:
+    samples = load_bsds(bsds)
+    photo = min((photos or bsds / "images" / "val").glob("*.jpg"))
+    print("## Quality on BSDS500 val\n", quality(samples), sep="\n")
+    print("## Growth: ms (ns for each pixel and doubling of K)\n", growth(photo), sep="\n")
+    print("## Hard pictures\n", corners(samples[0].image), sep="\n")
+    print("## Levels of a hierarchy\n", levels(samples), sep="\n")
+    print("## Time of a hierarchy\n", level_times(photo), sep="\n")
+
+
+if __name__ == "__main__":
+    if len(sys.argv) not in (2, 3):
+        sys.exit(__doc__)
+    main(*map(Path, sys.argv[1:]))
