@@ -1,9 +1,13 @@
 /* Threads, progress and cancellation. */
 #include "guarded.h"
 
+#include <limits.h>
 #include <pthread.h>
 
 enum { WIDTH = 400, HEIGHT = 300, PIXELS = WIDTH * HEIGHT, THREADS = 3 };
+
+/* The promised 64 KiB, and a page for the thread itself. */
+enum { STACK = 68 << 10 };
 
 static spx_image image;
 
@@ -75,7 +79,11 @@ static void try_method(int32_t method) {
     alone.options.method = method;
     beside = alone;
     pthread_t thread;
-    CHECK(pthread_create(&thread, NULL, segment, &beside) == 0);
+    pthread_attr_t small_stack;
+    CHECK(pthread_attr_init(&small_stack) == 0);
+    CHECK(pthread_attr_setstacksize(&small_stack,
+                                    STACK < PTHREAD_STACK_MIN ? PTHREAD_STACK_MIN : STACK) == 0);
+    CHECK(pthread_create(&thread, &small_stack, segment, &beside) == 0);
     segment(&alone);
     CHECK(pthread_join(thread, NULL) == 0);
     CHECK(alone.status == SPX_STATUS_OK && beside.status == SPX_STATUS_OK);
