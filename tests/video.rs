@@ -100,7 +100,8 @@ fn a_still_scene_keeps_its_labels_and_a_cut_renews_them() {
         for _ in 0..6 {
             let later = sequence.next(&rgb(&film(&first, [0, 0], rng)), &options).unwrap();
             let kept = agreement(&start.labels, &later.labels, [0, 0]);
-            assert!(kept >= 0.95 && sequence.renewed_share() < 0.02, "{method:?} kept {kept}");
+            let renewed = sequence.renewed_share();
+            assert!(kept >= 0.95 && renewed < 0.02, "{method:?} kept {kept}, renewed {renewed}");
         }
         let frame = film(&second, [0, 0], rng);
         assert!(sequence.next(&rgb(&frame), &options) == try_segment(&rgb(&frame), &options, rng));

@@ -103,13 +103,17 @@ impl<'a> Converter<'a> {
             self.maps.split_at_mut(self.maps.len() - usize::from(has_depth(image)));
         let scaled = |low: f64, gain: f64| Affine { low, gain };
         match (image.format, image.range, image.format.rgb_order()) {
-            (Format::Plain, Some(range), _) => maps.fill(Affine::stretching(range, SPAN)),
-            (Format::Plain, None, _) => {
+            (Format::Plain, Some(range), _) if cfg!(feature = "formats") => {
+                maps.fill(Affine::stretching(range, SPAN))
+            }
+            (Format::Plain, ..) if cfg!(feature = "grey") => {
                 for (channel, map) in maps.iter_mut().enumerate() {
                     *map = survey.plain(samples, channel, mask, f64::is_finite);
                 }
             }
-            (_, Some(range), _) => maps.fill(Affine::stretching(range, 1.0)),
+            (_, Some(range), _) if cfg!(feature = "formats") => {
+                maps.fill(Affine::stretching(range, 1.0))
+            }
             (_, _, Some(order)) if needs_colour_survey(image) => {
                 maps.fill(survey.colour(samples, order, mask))
             }
@@ -127,7 +131,7 @@ impl<'a> Converter<'a> {
                 maps[0] = scaled(16.0, 1.0 / 219.0);
             }
         }
-        if let (Some(view), [map]) = (&image.depth_map, depth_map) {
+        if let (Some(view), [map]) = (&image.depth_map.filter(|_| has_depth(image)), depth_map) {
             *map = survey.plain(view, 0, mask, depth::is_reading);
         }
     }
@@ -172,7 +176,7 @@ impl Rows<'_> {
         let (width, at) = (shape.width, [row % shape.height, row / shape.height]);
         let mask =
             self.mask.filter(|_| cfg!(feature = "masks")).map(|mask| &mask[row * width..][..width]);
-        let plain = self.image.format == Format::Plain;
+        let plain = cfg!(feature = "grey") && self.image.format == Format::Plain;
         let Blocks { values, packed } = blocks;
         for x in (0..width).step_by(BLOCK) {
             let length = BLOCK.min(width - x);

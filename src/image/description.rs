@@ -196,9 +196,11 @@ impl<'a> Image<'a> {
         Status::Volume.unless(chroma_views == 0 || self.shape.depth == 1)?;
         Status::OddWidth.unless(format.channels() != 2 || self.shape.width.is_multiple_of(2))?;
 
-        let basic = (sample == Sample::U8 && (plain || rgb) || format == Format::Rgb565)
+        let basic = (sample == Sample::U8 && (cfg!(feature = "grey") && plain || rgb)
+            || format == Format::Rgb565)
             && self.depth_map.is_none()
-            && self.channels <= 4;
+            && self.channels <= 4
+            && self.range.is_none();
         Status::NotBuilt.unless(cfg!(feature = "formats") || basic)?;
         Status::NotBuilt.unless(self.mask.is_none() || self.is_masked())?;
 

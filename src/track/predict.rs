@@ -18,7 +18,7 @@ const MISMATCH: usize = 40;
 /// A moved cell is kept within this many times the region's spread of its mean; less on its rim.
 const INNER_FIT: f32 = 2.8;
 const RIM_FIT: f32 = 1.1;
-/// A region that has grown past this multiple of the mean area keeps only half of itself.
+/// A moving region that has grown past this multiple of the mean area keeps only half of itself.
 const OVERGROWN: f32 = 3.0;
 /// If a smaller share of the regions is found, the scene has been cut.
 const FEWEST_FOUND: f32 = 0.4;
@@ -179,10 +179,6 @@ impl<'a> Tracker<'a> {
                 frame,
                 grid,
             };
-            if area as f32 > overgrown {
-                fate.end_row = (cells.iter().map(|&cell| cell as usize / grid.width).sum::<usize>()
-                    / PROBES) as u32;
-            }
             sought += 1;
             if template.error(simd, [0; 3]) as f32 <= noise * PROBES as f32 {
                 self.memory.motions[region] = Motion::zeroed();
@@ -190,6 +186,10 @@ impl<'a> Tracker<'a> {
                 continue;
             }
 
+            if area as f32 > overgrown {
+                fate.end_row = (cells.iter().map(|&cell| cell as usize / grid.width).sum::<usize>()
+                    / PROBES) as u32;
+            }
             let mut guesses = [[0; 3]; 7];
             for (side, guess) in guesses[1..6].iter_mut().enumerate() {
                 let step = [0, 1, -1, grid.width as isize, -(grid.width as isize)][side]

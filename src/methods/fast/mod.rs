@@ -78,16 +78,15 @@ fn draw(
         rasters[level] =
             recipe.carve_cells(&mut arena, level).average(&rasters[level - 1], &averaging)?;
     }
-    let Buffers { spare_labels, palette, sharp, stages } = recipe.carve_buffers(&mut arena);
+    let Buffers { spare_labels, palette, held, sharp, stages } = recipe.carve_buffers(&mut arena);
     let mut carrying = false;
+    if let (Some(tracker), Some(mut held)) = (&mut tracker, held) {
+        held.bytes.copy_from_slice(rasters[last].features.bytes);
+        carrying = tracker.predict(&mut held, levels[last].finest(), runner);
+        rasters[last].features = held.finish();
+    }
     if let Some(mut sharp) = sharp {
-        match last {
-            0 => sharp.bytes.copy_from_slice(job.raster.features.bytes),
-            _ => sharpen(&rasters[last], &mut sharp, &averaging)?,
-        }
-        carrying = tracker
-            .as_mut()
-            .is_some_and(|tracker| tracker.predict(&mut sharp, levels[last].finest(), runner));
+        sharpen(&rasters[last], &mut sharp, &averaging)?;
         rasters[last].features = sharp.finish();
     }
 

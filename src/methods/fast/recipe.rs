@@ -20,7 +20,9 @@ pub(super) struct Buffers<'a> {
     /// The label maps of the levels alternate between this and the caller's labels.
     pub spare_labels: &'a mut [i32],
     pub palette: &'a mut [[u8; 4]],
-    /// The features of the march's cells, unless those are the pixels as they are.
+    /// In a video, the march's cells with their noise held still.
+    pub held: Option<PlanesMut<'a>>,
+    /// Those cells sharpened, unless they are pixels.
     pub sharp: Option<PlanesMut<'a>>,
     /// For the march and the merge, and then for relaxing.
     pub stages: &'a mut [u8],
@@ -73,15 +75,15 @@ impl<'a> Recipe<'a> {
 
     pub fn carve_buffers<'w>(&self, arena: &mut Arena<'w>) -> Buffers<'w> {
         let levels = self.plan.levels();
+        let (cells, channels) = (self.plan.coarsest().shape, self.problem.channels);
         let marching =
             Arena::measure(|arena| (self.carve_graph(arena), self.carve_tiles(arena, &mut [])));
         let relaxing = Arena::measure(|arena| self.carve_rings(arena));
         Buffers {
             spare_labels: arena.take(levels[1.min(levels.len() - 1)].shape.pixels()),
             palette: arena.take_each(self.most_regions() + 1, quads(self.problem.channels)),
-            sharp: (levels.len() > 1 || self.problem.tracking).then(|| {
-                PlanesMut::carve(arena, self.plan.coarsest().shape, self.problem.channels)
-            }),
+            held: self.problem.tracking.then(|| PlanesMut::carve(arena, cells, channels)),
+            sharp: (levels.len() > 1).then(|| PlanesMut::carve(arena, cells, channels)),
             stages: arena.take_bytes(marching.max(relaxing)),
         }
     }

@@ -11,6 +11,8 @@
 
 mod kernel;
 mod ring;
+#[cfg(test)]
+mod tests;
 
 use crate::error::Result;
 use crate::image::{Raster, Shape};
