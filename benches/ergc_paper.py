@@ -7,6 +7,7 @@ Writes docs/ergc-results.md and docs/images/ergc-figure-*.png.
 import os
 import platform
 import sys
+import time
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -28,6 +29,7 @@ TITLES = {
     "asa": "Achievable segmentation accuracy",
     "compact": "Compactness",
 }
+SHORT_TITLES = {"recall": "Recall", "asa": "ASA", "compact": "Compactness"}
 PAPER_TIMES = {"GrB": 0.95, "ERGC": 1, "ERGC(e)": 2.8, "ERGC(i)": 11, "ERGC(ie)": 13.8}
 PAPER_TIMES |= {name: 0.94 for name in PEERS if name.endswith("SLIC")}
 
@@ -61,7 +63,10 @@ METHODS = {name: method for name, (_, method) in VARIANTS.items()} | PEERS
 
 
 def evaluate(method: Method, sample: Sample, count: int) -> Figures:
-    labels, elapsed = method(sample.image, count)
+    start = time.thread_time()
+    labels, own_time = method(sample.image, count)
+    # CPU time leaves out other programs, and a peer's own figure leaves out its wrapper.
+    elapsed = min(own_time, 1000 * (time.thread_time() - start))
     labels = superpix_metrics.as_int32("labels", labels)
     fits = [superpix_metrics.agreement(labels, truth) for truth in sample.truths]
     shapes = superpix_metrics.regularity(labels)
@@ -157,7 +162,7 @@ def claims(results: Results) -> str:
         verdict = (
             "yes" if len(holds) == len(COUNTS) else f"at K = {', '.join(holds)}" if holds else "no"
         )
-        return verdict, f"{TITLES[figure]} {' / '.join(f'{lead:+.4f}' for lead in gaps)}"
+        return verdict, f"{SHORT_TITLES[figure]} {' / '.join(f'{lead:+.4f}' for lead in gaps)}"
 
     def alike(figure: str, first: str, second: str) -> tuple[str, str]:
         a, b = results.at(first, figure), results.at(second, figure)
@@ -175,14 +180,15 @@ def claims(results: Results) -> str:
         "ERGC has a better recall than SLIC (3.1)": above("recall", "ERGC", *PEERS),
         "The constraint makes regions more compact (4.2)": above("compact", "ERGC(m)", "ERGC"),
         "The constraint costs accuracy (4.2)": above("asa", "ERGC", "ERGC(m)"),
-        "With it, ERGC still beats every SLIC (3.4)": above("asa", "ERGC(m)", *PEERS),
-        "With it, ERGC still beats OpenCV's SLIC (3.4)": above("asa", "ERGC(m)", "OpenCV SLIC"),
+        "With it, ASA still beats every SLIC's (3.4)": above("asa", "ERGC(m)", *PEERS),
+        "With it, ASA still beats OpenCV SLIC's (3.4)": above("asa", "ERGC(m)", "OpenCV SLIC"),
+        "With it, recall still beats that too (3.4)": above("recall", "ERGC(m)", "OpenCV SLIC"),
         "Edges help (4.3)": above("asa", "ERGC(e)", "ERGC"),
         "Edges leave compactness within a tenth (4.3)": alike("compact", "ERGC(e)", "ERGC"),
         "Iterating helps (4.4)": above("asa", "ERGC(i)", "ERGC"),
         "Both together are best (4.4)": above("asa", "ERGC(ie)", "ERGC(e)", "ERGC(i)"),
     }
-    rows |= {f"ERGC is as fast as {peer} (table 1)": as_fast(peer) for peer in PEERS}
+    rows |= {f"ERGC is at least as fast as {peer} (table 1)": as_fast(peer) for peer in PEERS}
     return table(("Claim", "Holds", "Margin"), [(claim, *row) for claim, row in rows.items()])
 
 
@@ -222,8 +228,9 @@ def page(results: Results, images: int) -> str:
 Scores are the library's [metrics](metrics.md), averaged over each image's human segmentations and
 then over the {images} images of BSDS500 val. The paper used all 500 images. Lists of four figures
 are for K = {" / ".join(map(str, COUNTS))}. A peer that misses the count is plotted at the count
-that it made, and the tables interpolate it in log count. Times are medians on one thread of an
-{processor()}, through the Python binding.
+that it made, and the tables interpolate it in log count. Times are median CPU times on one
+thread, through the Python binding; fast-slic's is its own native wall time.
+Processor: {processor()}.
 
 ## Targets
 
