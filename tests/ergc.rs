@@ -52,6 +52,7 @@ fn every_setting_keeps_the_promises() {
             (mask(rng.usize(..MASK_KINDS), shape, rng), draw(shape, |_| rng.u8(..)));
         let mut image = Image::plain(&pixels, shape, channels);
         image.mask = Some(View::packed(&valid, shape, 1));
+        image.depth_map = (case % 4 == 0).then(|| View::packed(&edges, shape, 1));
         image.spacing = [0; 3].map(|_| [1.0, 1.0, 2.5, 1e6][rng.usize(..4)]);
         let count = piece_areas(&valid, 0, shape).len().max(1) + rng.usize(..4).pow(4);
         let settings = ErgcOptions {

@@ -49,13 +49,15 @@ impl<const AXES: usize> Growth<'_, Picture<'_, AXES>> {
 
 /// The variance of a vertex and its valid neighbours, as an integer that sorts the same.
 fn variance<const AXES: usize>(picture: &Picture<'_, AXES>, valid: &[u8], vertex: usize) -> u32 {
-    let around = || picture.grid.neighbours(vertex as u32).map(|other| other as usize);
-    let count = 1 + around().map(|other| u32::from(valid[other])).sum::<u32>();
+    let members = || {
+        let around = picture.grid.neighbours(vertex as u32).map(|other| other as usize);
+        around.filter(|&other| valid[other] != 0).chain([vertex])
+    };
+    let count = members().count() as u32;
     let (values, quads, mut scatter) = (&*picture.samples.values, picture.samples.quads, 0);
     for quad in 0..quads {
         let (mut sums, mut squares) = ([0; 4], [0; 4]);
-        // Walls and masked pixels hold zeros.
-        for member in around().chain([vertex]) {
+        for member in members() {
             for (lane, value) in
                 values[member * quads + quad].map(u32::from).into_iter().enumerate()
             {
