@@ -20,7 +20,7 @@ pub(super) trait Summed: Element {
         + AddAssign
         + Sub<Output = Self::Sum>
         + Mul<Output = Self::Sum>;
-    /// Floats are summed around a value of their own, lest a large mean swallow the variance.
+    /// Floats are summed around one of their region's, lest a large mean swallow the variance.
     const ANCHORED: bool = Self::SAMPLE.is_float();
 }
 
@@ -33,12 +33,15 @@ summed!(u8 => i32, u16 => f64, i16 => f64, f32 => f64, f64 => f64);
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct ValueSums {
+    /// The region's first float; NaN before that, and for integers.
     anchor: f64,
     offsets: f64,
     squares: f64,
 }
 
 impl ValueSums {
+    pub const EMPTY: Self = Self { anchor: f64::NAN, offsets: 0.0, squares: 0.0 };
+
     pub fn is_finite(&self) -> bool {
         self.squares.is_finite()
     }
@@ -47,7 +50,8 @@ impl ValueSums {
     pub fn moments(&self, area: f64) -> (f64, f64) {
         let area = area.max(1.0);
         let mean = self.offsets / area;
-        (self.anchor + mean, ((self.squares - mean * self.offsets) / area).max(0.0))
+        let anchor = if self.anchor.is_nan() { 0.0 } else { self.anchor };
+        (anchor + mean, ((self.squares - mean * self.offsets) / area).max(0.0))
     }
 }
 
@@ -95,21 +99,15 @@ impl<'a, T: Summed> Columns<'a, T> {
         (self.first + column * self.steps.0).wrapping_add_signed(channel as isize * self.steps.1)
     }
 
-    /// Readies a row for the runs that [`Self::start`] in it.
+    /// Starts a column's run of a region at the pixel at `position`.
     #[inline(always)]
-    pub fn prefetch(&self, position: [usize; 3], width: usize) {
-        if T::ANCHORED {
-            self.values.prefetch(position, width);
-        }
-    }
-
-    /// Starts a column's run at the pixel at `position`.
-    #[inline(always)]
-    pub fn start(&mut self, column: usize, position: [usize; 3], channels: usize) {
+    pub fn start(&mut self, column: usize, position: [usize; 3], region: &mut [ValueSums]) {
         let view = &self.values.view;
-        for channel in 0..if T::ANCHORED { channels } else { 0 } {
-            self.anchors[self.index(column, channel)] =
-                sample_at::<T>(view, view.offset(position, channel)).into();
+        for (channel, sums) in region.iter_mut().enumerate().filter(|_| T::ANCHORED) {
+            if sums.anchor.is_nan() {
+                sums.anchor = T::Sum::from(sample_at(view, view.offset(position, channel))).into();
+            }
+            self.anchors[self.index(column, channel)] = bytemuck::cast(sums.anchor);
         }
     }
 
@@ -117,6 +115,7 @@ impl<'a, T: Summed> Columns<'a, T> {
     #[inline(always)]
     pub fn add_row(&mut self, position: [usize; 3], width: usize) {
         let Values { view, channels } = self.values;
+        self.values.prefetch(position, width);
         if self.interleaved {
             let length = (width - 1) * self.steps.0 + channels;
             return self.add_dense(0..length, view.offset(position, self.first));
@@ -152,23 +151,14 @@ impl<'a, T: Summed> Columns<'a, T> {
         }
     }
 
-    /// Moves a column's run of `length` pixels into a region's sums, which may be `fresh`.
+    /// Moves a column's run into its region's sums.
     #[inline(always)]
-    pub fn finish(&mut self, column: usize, length: f64, region: &mut [ValueSums], fresh: bool) {
+    pub fn finish(&mut self, column: usize, region: &mut [ValueSums]) {
+        let take = |sum: &mut T::Sum| -> f64 { core::mem::replace(sum, Zeroable::zeroed()).into() };
         for (channel, sums) in region.iter_mut().enumerate() {
             let index = self.index(column, channel);
-            let take = |sum: &mut T::Sum| core::mem::replace(sum, Zeroable::zeroed()).into();
-            let (mut offsets, mut squares): (f64, f64) =
-                (take(&mut self.offsets[index]), take(&mut self.squares[index]));
-            if T::ANCHORED {
-                let anchor: f64 = self.anchors[index].into();
-                sums.anchor = if fresh { anchor } else { sums.anchor };
-                let shift = anchor - sums.anchor;
-                squares += shift * (2.0 * offsets + length * shift);
-                offsets += length * shift;
-            }
-            sums.offsets += offsets;
-            sums.squares += squares;
+            sums.offsets += take(&mut self.offsets[index]);
+            sums.squares += take(&mut self.squares[index]);
         }
     }
 

@@ -100,8 +100,8 @@ impl<'a> Values<'a> {
         self.view.check(shape, self.channels)
     }
 
-    /// Reads a byte of each cache line of `width` pixels from `position` on. The pixels on borders
-    /// are too scattered for the processor to foresee, and it would wait for each in turn.
+    /// Reads a byte of each cache line of `width` pixels from `position` on. So tight a loop keeps
+    /// many loads in flight, where the work that follows would wait for each in turn.
     #[inline(always)]
     pub(super) fn prefetch(&self, position: [usize; 3], width: usize) {
         let Strides { x, channel, .. } = self.view.strides;

@@ -2,7 +2,7 @@
 
 use super::LabelMap;
 use crate::error::{Result, Status, fit_output};
-use crate::simd::{Vectors, load_clipped};
+use crate::simd::{Lanes, Vectors, load_clipped};
 use crate::workspace::{Arena, addressable};
 use fearless_simd::{dispatch, prelude::*};
 
@@ -183,7 +183,7 @@ fn for_each_equal<S: Simd>(
     value: u8,
     mut visit: impl FnMut(&mut [u8], usize),
 ) {
-    for start in (0..marks.len()).step_by(S::u8s::LEN) {
+    for start in (0..marks.len()).step_by(Lanes::<S>::LEN) {
         let mut bits = load_clipped(simd, &marks[start..]).simd_eq(value).to_bitmask();
         while bits != 0 {
             visit(marks, start + bits.trailing_zeros() as usize);

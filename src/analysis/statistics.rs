@@ -77,7 +77,7 @@ pub fn statistics(
         outputs.variances.map(|all| fit_output(all, map.count * channels)).transpose()?;
 
     totals.geometry.fill(Zeroable::zeroed());
-    totals.values.fill(Zeroable::zeroed());
+    totals.values.fill(ValueSums::EMPTY);
     with_sample_type!(values.view.sample, T => {
         let mut columns = Columns::<T>::new(values, totals.tops.len(), scratch);
         // A constant number of channels unrolls the work on each run.
@@ -134,8 +134,12 @@ impl Totals<'_> {
     ) {
         let row = |y: usize| &map.row(z * map.shape.height + y)[xs.clone()];
         self.tops.fill(ys.start as u32);
-        for column in 0..xs.len() {
-            columns.start(column, [xs.start + column, ys.start, z], channels);
+        for (column, &label) in row(ys.start).iter().enumerate() {
+            columns.start(
+                column,
+                [xs.start + column, ys.start, z],
+                self.values_of(label, channels),
+            );
         }
         for y in ys.clone() {
             columns.add_row([xs.start, y, z], xs.len());
@@ -143,16 +147,21 @@ impl Totals<'_> {
                 break;
             }
             let (labels, below) = (row(y), row(y + 1));
-            columns.prefetch([xs.start, y + 1, z], below.len());
+
             for column in differences(simd, labels, below) {
                 let next = [xs.start + column, y + 1, z];
                 self.finish_run(labels[column], (column, next), columns, channels);
-                columns.start(column, next, channels);
+                columns.start(column, next, self.values_of(below[column], channels));
             }
         }
         for (column, &label) in row(ys.end - 1).iter().enumerate() {
             self.finish_run(label, (column, [xs.start + column, ys.end, z]), columns, channels);
         }
+    }
+
+    #[inline(always)]
+    fn values_of(&mut self, label: i32, channels: usize) -> &mut [ValueSums] {
+        &mut self.values[(label + 1) as usize * channels..][..channels]
     }
 
     /// Adds the run of a column that ends just above a position.
@@ -164,11 +173,8 @@ impl Totals<'_> {
         columns: &mut Columns<'_, T>,
         channels: usize,
     ) {
-        let (entry, top) =
-            ((label + 1) as usize, core::mem::replace(&mut self.tops[column], y as u32));
-        let (geometry, length) = (&mut self.geometry[entry], y as u32 - top);
-        let sums = &mut self.values[entry * channels..][..channels];
-        columns.finish(column, length.into(), sums, geometry.area == 0.0);
-        geometry.add([x as u32, top, z as u32], length);
+        let top = core::mem::replace(&mut self.tops[column], y as u32);
+        columns.finish(column, self.values_of(label, channels));
+        self.geometry[(label + 1) as usize].add([x as u32, top, z as u32], y as u32 - top);
     }
 }
