@@ -278,7 +278,11 @@ fn several_counts_are_nested() {
 fn each_method_takes_its_own_options() {
     let desk = Desk::new();
     desk.copy("alpha.png", "a.png");
-    for method in ["accurate --boundaries contrast", "ergc --no-add --no-move --iterations 2"] {
+    for method in [
+        "accurate --boundaries contrast",
+        "ergc --no-add --no-move --iterations 2",
+        "cuts --terminal-pairs 2",
+    ] {
         desk.run(&format!("a.png -k 8 -j 3 -m {method}"));
         assert_follows_the_edge(&desk.labels("a"), method);
     }
@@ -334,4 +338,24 @@ fn evaluate_scores_against_arrays_and_coloured_pictures() {
     assert!(desk.run("evaluate halves.npy").contains("0.7854"));
     desk.copy("stack.tif", "stack.tif");
     desk.assert_refuses("evaluate halves.npy stack.tif", "32x16x5, but must be 32x16");
+}
+
+#[test]
+fn a_sequence_keeps_its_labels_within_each_folder() {
+    let desk = Desk::new();
+    for name in ["clip/frame10.jpg", "clip/frame9.jpg", "other/first.jpg"] {
+        desk.copy("progressive.jpg", name);
+    }
+    let said = desk.run("clip other --sequence -k 6 -w labels,stats");
+    for (name, new) in [("frame9", 6), ("frame10", 0), ("first", 6)] {
+        assert!(said.contains(&format!("{name}.jpg: 32x16, 6 regions ({new} new)")), "{said}");
+        let table = fs::read_to_string(desk.output(&format!("{name}.stats.csv"))).unwrap();
+        assert_eq!(table.lines().filter(|line| line.ends_with(",1")).count(), new);
+    }
+    let same =
+        desk.labels("frame9").into_iter().zip(desk.labels("frame10")).filter(|(a, b)| a == b);
+    assert!(same.count() > 32 * 16 * 9 / 10);
+    desk.assert_refuses("clip --sequence -k 6,3", "one count");
+    desk.copy("stack.tif", "clip/frame11.tif");
+    desk.assert_refuses("clip --sequence -k 6", "frame11.tif: the video state belongs to another");
 }

@@ -58,6 +58,10 @@ pub struct Job {
         default_value = "labels,png,overlay,mean"
     )]
     pub write: Vec<Product>,
+    /// Take the files of each folder as the frames of a video, so that a label stays with its
+    /// surface. For fast and accurate
+    #[arg(short, long)]
+    pub sequence: bool,
     /// The number of threads [default: one for each core]
     #[arg(short = 'j', long, value_parser = clap::value_parser!(u16).range(1..=superpix::limits::MAX_THREADS as i64))]
     pub threads: Option<u16>,

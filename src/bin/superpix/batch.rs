@@ -54,12 +54,15 @@ fn process(
     };
     let maps = segmenter.read_maps(source, &array)?;
     let start = Instant::now();
-    let result = segmenter.segment(&array, &maps)?;
+    let result = segmenter.segment(source, &array, &maps)?;
     let milliseconds = 1e3 * start.elapsed().as_secs_f64();
 
     let counts: Vec<_> = result.levels.iter().map(|(_, level)| level.count.to_string()).collect();
     let (title, size, counts) = (title(source), size(array.shape), counts.join(", "));
-    let mut lines = vec![format!("{title}: {size}, {counts} regions in {milliseconds:.1} ms")];
+    let new =
+        |renewed: &Vec<u8>| format!(" ({} new)", renewed.iter().filter(|&&new| new != 0).count());
+    let new = result.renewed.as_ref().map(new).unwrap_or_default();
+    let mut lines = vec![format!("{title}: {size}, {counts} regions{new} in {milliseconds:.1} ms")];
     lines.extend(destination.write(&source.name, &job.write, &array, &result)?);
     Ok(lines.join("\n  "))
 }

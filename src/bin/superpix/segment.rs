@@ -4,10 +4,10 @@ use crate::arguments::{self, BoundarySource, Job, Product};
 use crate::array::Array;
 use crate::sources::{Companion, Source};
 use crate::{Result, read};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use superpix::hierarchy::{Hierarchy, Merge};
 use superpix::{Boundaries, CutsOptions, ErgcOptions, ErgcPotential, Execution, Image, Method};
-use superpix::{Options, Outputs, Seeds, Segmentation, View};
+use superpix::{Options, Outputs, Seeds, Segmentation, View, video};
 
 /// What one run gives.
 pub struct Regions {
@@ -16,6 +16,8 @@ pub struct Regions {
     pub distances: Option<Vec<f32>>,
     /// Above the finest level.
     pub merges: Vec<Merge>,
+    /// In a sequence, 1 for each label that is new in this frame.
+    pub renewed: Option<Vec<u8>>,
 }
 
 /// The maps that go with one input.
@@ -33,6 +35,8 @@ pub struct Segmenter<'a> {
     /// The mask, the depth map, the edge map and the markers.
     companions: [Option<Companion>; 4],
     workspace: Vec<u8>,
+    /// In a sequence, the folder of the last frame and what that frame left for the next.
+    sequence: Option<(Option<PathBuf>, Vec<u8>)>,
 }
 
 impl<'a> Segmenter<'a> {
@@ -40,6 +44,11 @@ impl<'a> Segmenter<'a> {
         let mut counts: Vec<_> = job.counts.iter().map(|count| count.get()).collect();
         counts.sort_by(|a, b| b.cmp(a));
         counts.dedup();
+        let is_extra =
+            |product: &Product| matches!(product, Product::Distances | Product::Strength);
+        if job.sequence && (counts.len() > 1 || job.write.iter().any(is_extra)) {
+            return Err("a sequence has one count, and neither distances nor strength".into());
+        }
         let paths = [&job.data.mask, &job.data.depth_map, &job.data.edge_map, &job.ergc.markers];
         let [mask, depth, edges, markers] =
             paths.map(|path| path.as_deref().map(Companion::find).transpose());
@@ -48,6 +57,7 @@ impl<'a> Segmenter<'a> {
             counts,
             companions: [mask?, depth?, edges?, markers?],
             workspace: Vec::new(),
+            sequence: None,
         })
     }
 
@@ -75,14 +85,47 @@ impl<'a> Segmenter<'a> {
         Ok(Maps { mask, depth: depth?, edges: edges?, markers: markers.transpose()? })
     }
 
-    pub fn segment(&mut self, array: &Array, maps: &Maps) -> Result<Regions> {
+    pub fn segment(&mut self, source: &Source, array: &Array, maps: &Maps) -> Result<Regions> {
         let (image, options) =
             (describe(self.job, array, maps)?, options(self.job, self.counts[0], maps));
-        let size = superpix::workspace_size(&image, &options)?;
-        if size > self.workspace.len() {
-            self.workspace = vec![0; size];
+        if self.job.sequence {
+            self.frame(source, &image, &options)
+        } else {
+            self.still(&image, &options)
         }
-        let (pixels, wants) = (array.shape.pixels(), |product| self.job.write.contains(&product));
+    }
+
+    fn frame(
+        &mut self,
+        source: &Source,
+        image: &Image<'_>,
+        options: &Options<'_>,
+    ) -> Result<Regions> {
+        let folder = source.path.as_deref().and_then(Path::parent).map(PathBuf::from);
+        let (_, state) = match &mut self.sequence {
+            Some(current) if current.0 == folder => current,
+            other => other.insert((folder, Vec::new())),
+        };
+        state.resize(state.len().max(video::state_size(image, options)?), 0);
+        let workspace = grown(&mut self.workspace, video::workspace_size(image, options)?);
+        let (mut labels, mut renewed) =
+            (vec![0; image.shape.pixels()], vec![0; options.count.min(image.shape.pixels())]);
+        let count = video::segment_frame(
+            image,
+            options,
+            workspace,
+            state,
+            &mut labels,
+            Some(&mut renewed),
+        )?;
+        renewed.truncate(count);
+        let levels = vec![(options.count, Segmentation { labels, count })];
+        Ok(Regions { levels, distances: None, merges: Vec::new(), renewed: Some(renewed) })
+    }
+
+    fn still(&mut self, image: &Image<'_>, options: &Options<'_>) -> Result<Regions> {
+        let workspace = grown(&mut self.workspace, superpix::workspace_size(image, options)?);
+        let (pixels, wants) = (image.shape.pixels(), |product| self.job.write.contains(&product));
         let needs_hierarchy = self.counts.len() > 1 || wants(Product::Strength);
         let mut labels = vec![0; pixels];
         let mut distances = wants(Product::Distances).then(|| vec![0.0; pixels]);
@@ -93,16 +136,23 @@ impl<'a> Segmenter<'a> {
             distances: distances.as_deref_mut(),
             merges: merges.as_deref_mut(),
         };
-        let count = superpix::segment_into(&image, &options, &mut self.workspace, outputs)?;
+        let count = superpix::segment_into(image, options, workspace, outputs)?;
 
         let mut merges = merges.unwrap_or_default();
         merges.truncate(count.saturating_sub(1));
-        let hierarchy = Hierarchy { shape: array.shape, labels: &labels, merges: &merges };
+        let hierarchy = Hierarchy { shape: image.shape, labels: &labels, merges: &merges };
         let cut = |&asked: &usize| Ok((asked, hierarchy.level(asked.min(merges.len() + 1))?));
         let mut levels: Vec<_> = self.counts[1..].iter().map(cut).collect::<Result<_>>()?;
         levels.insert(0, (self.counts[0], Segmentation { labels, count }));
-        Ok(Regions { levels, distances, merges })
+        Ok(Regions { levels, distances, merges, renewed: None })
     }
+}
+
+fn grown(workspace: &mut Vec<u8>, size: usize) -> &mut [u8] {
+    if size > workspace.len() {
+        *workspace = vec![0; size];
+    }
+    workspace
 }
 
 fn describe<'a>(job: &'a Job, array: &'a Array, maps: &'a Maps) -> Result<Image<'a>> {

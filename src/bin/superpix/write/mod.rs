@@ -84,7 +84,9 @@ impl Destination {
                 Product::Png => pictures::labels(map),
                 Product::Overlay => preview.overlay(map).map(Some),
                 Product::Mean => preview.mean_colours(map).map(Some),
-                Product::Stats => tables::csv(map, array.values()).map(Some),
+                Product::Stats => {
+                    tables::csv(map, array.values(), regions.renewed.as_deref()).map(Some)
+                }
                 Product::Polygons => tables::geojson(map).map(Some),
                 Product::Distances => regions
                     .distances

@@ -14,8 +14,8 @@ pub fn npy(map: &LabelMap<'_>) -> Result<Vec<u8>> {
     Ok(file)
 }
 
-/// A row for each region that has pixels.
-pub fn csv(map: &LabelMap<'_>, values: Values<'_>) -> Result<Vec<u8>> {
+/// A row for each region that has pixels. In a sequence a last column says whether it is new.
+pub fn csv(map: &LabelMap<'_>, values: Values<'_>, renewed: Option<&[u8]>) -> Result<Vec<u8>> {
     let channels = values.channels;
     let mut regions = vec![Region::default(); map.count];
     let [mut means, mut variances] = [(); 2].map(|()| vec![0.0; map.count * channels]);
@@ -50,9 +50,11 @@ pub fn csv(map: &LabelMap<'_>, values: Values<'_>) -> Result<Vec<u8>> {
             columns.push((value, index));
         }
     }
+    renewed.iter().try_for_each(|_| write!(file, ",new"))?;
     for (label, region) in regions.iter().enumerate().filter(|(_, region)| region.area > 0) {
         write!(file, "\n{label},{}", region.area)?;
         columns.iter().try_for_each(|(value, index)| write!(file, ",{}", value(label, *index)))?;
+        renewed.iter().try_for_each(|renewed| write!(file, ",{}", renewed[label]))?;
     }
     writeln!(file)?;
     Ok(file)
