@@ -111,7 +111,7 @@ fn many_tiles_and_bands_give_the_same_labels_on_any_threads() {
 #[test]
 fn supervoxels_are_compact_in_physical_space() {
     let (rng, shape) = (&mut Rng::with_seed(5), Shape::volume(120, 120, 24));
-    let pixels = vec![0_u8; shape.pixels()];
+    let pixels = picture(Content::Noise, shape, 1, rng);
     let image = Image { spacing: [0.8, 0.8, 4.0], ..Image::plain(&pixels, shape, 1) };
     let labels = try_segment(&image, &Options::new(200), rng).unwrap().labels;
     // Alike in every direction, they have as many borders for each millimetre along each axis.

@@ -16,7 +16,9 @@ class Video:
         self._count, self._settings = count, settings
         self._state: Array | None = None
 
-    def segment(self, frame: Array, **settings: Unpack[Settings]) -> tuple[Labels, NDArray[np.bool_]]:
+    def segment(
+        self, frame: Array, **settings: Unpack[Settings]
+    ) -> tuple[Labels, NDArray[np.bool_]]:
         """The labels, and whether each is on a new surface. Keywords, such as a mask, hold for
         this frame only."""
         problem = Problem(frame, self._count, self._settings | settings)
@@ -26,6 +28,8 @@ class Video:
             state = np.zeros(size, np.uint8)
         labels = np.empty(problem.shape, np.int32)
         renewed = np.empty(min(problem.options.count, labels.size), bool)
-        count = call("spx_segment_frame", *arguments, *buffer(state), *buffer(labels), *buffer(renewed))
+        count = call(
+            "spx_segment_frame", *arguments, *buffer(state), *buffer(labels), *buffer(renewed)
+        )
         self._state = state
         return labels, renewed[:count]

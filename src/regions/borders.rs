@@ -10,7 +10,7 @@ use fearless_simd::prelude::*;
 pub(crate) struct Border {
     /// The lower label first.
     pub regions: [u32; 2],
-    /// The number of neighbouring pairs across it; 0 in a spare element.
+    /// The number of neighbouring pairs across it, weighted by their area; 0 in a spare element.
     pub length: f32,
     /// The sum over those pairs of their difference, summed over the channels.
     pub contrast: f32,
@@ -25,6 +25,8 @@ pub(crate) struct BorderTable<'a> {
     pub borders: &'a mut [Border],
     /// The borders in use. Once all are, new ones are dropped.
     pub used: usize,
+    /// What a pair along each axis adds to a border's length.
+    pub faces: [f32; 3],
     /// One more than a border's index, or 0. There are more slots than borders.
     slots: &'a mut [u32],
 }
@@ -36,7 +38,12 @@ impl<'a> BorderTable<'a> {
     pub fn new(borders: &'a mut [Border], slots: &'a mut [u32]) -> Self {
         let slots = &mut slots[..Self::SLOTS * borders.len()];
         slots.fill(0);
-        Self { borders, used: 0, slots }
+        Self { borders, used: 0, faces: [1.0; 3], slots }
+    }
+
+    /// Weighs each pair by the area of the face between pixels of this size.
+    pub fn with_spacing(self, spacing: [f32; 3]) -> Self {
+        Self { faces: spacing.map(|step| spacing[0] / step), ..self }
     }
 
     #[inline(always)]
@@ -79,7 +86,7 @@ impl<'a> BorderTable<'a> {
         let (here, next) =
             (&features.bytes[row * row_bytes..], [1, row_bytes, shape.height * row_bytes][axis]);
         let chances = raster.edges.map(|edges| edges.row(row, axis));
-        let mut contrasts = [0; WIDEST];
+        let (length, mut contrasts) = (self.faces[axis], [0; WIDEST]);
         for block in (0..far.len()).step_by(lanes) {
             let (x, mut differing) = (start[0] + block, differing_pairs(simd, [near, far], block));
             if differing == 0 {
@@ -101,9 +108,9 @@ impl<'a> BorderTable<'a> {
                     (f32::from(chances[x + bit]) / 255.0) * f32::from(chances[x + bit])
                 });
                 let part = Border {
-                    length: 1.0,
-                    contrast: contrasts[bit].into(),
-                    chance,
+                    length,
+                    contrast: length * f32::from(contrasts[bit]),
+                    chance: length * chance,
                     ..Border::default()
                 };
                 self.add([first + near[block + bit] as u32, first + far[block + bit] as u32], part);

@@ -12,6 +12,8 @@ pub(crate) struct RegionGraph<'a> {
     pub borders: &'a mut [Border],
     /// Scratch for a [`BorderTable`] over all the borders.
     pub slots: &'a mut [u32],
+    /// The size of the pixels that `scan` reads.
+    pub spacing: [f32; 3],
     /// The regions numbered, merged or not.
     pub numbered: usize,
     /// The regions left.
@@ -39,6 +41,7 @@ impl<'a> RegionGraph<'a> {
             means: Means::carve(arena, regions, channels),
             borders: arena.take(borders),
             slots: arena.take_each(borders, BorderTable::SLOTS),
+            spacing: [1.0; 3],
             numbered: 0,
             count: 0,
             used: 0,
@@ -67,7 +70,8 @@ impl<'a> RegionGraph<'a> {
         let shape = raster.shape();
         self.means.first(regions).measure(labels, &raster.features);
         let mut table =
-            BorderTable::new(&mut self.borders[..regions * Self::borders_each(shape)], self.slots);
+            BorderTable::new(&mut self.borders[..regions * Self::borders_each(shape)], self.slots)
+                .with_spacing(self.spacing);
         let row = |[y, z]: [usize; 2]| &labels[shape.index([0, y, z])..][..shape.width];
         dispatch!(runner.level, simd => table.add_box(simd, raster, ([0; 3], shape.sides()), row, 0));
         let used = table.used;

@@ -47,11 +47,11 @@ pub(super) fn run(
     let mut renumbered = counts.0 > job.count;
     if job.raster.mask().is_some() {
         let mut mender = recipe.carve_mender(&mut arena);
-        mender.graph.origins = origins;
+        (mender.graph.origins, mender.graph.spacing) = (origins, job.problem.spacing);
         renumbered = mender.mend(labels, counts, (&job.raster, job.valid), &runner)?;
     } else if job.problem.shape.is_volume() {
         let mut graph = recipe.carve_graph(&mut arena);
-        graph.origins = origins;
+        (graph.origins, graph.spacing) = (origins, job.problem.spacing);
         graph.merge_labels(labels, counts, &job.raster, &runner)?;
     }
     if let Some(tracker) = tracker.filter(|_| renumbered) {
@@ -92,8 +92,11 @@ fn draw(
 
     // The levels write to the two maps in turn, and the last must write to the caller's.
     let cells = rasters[last].shape().pixels();
-    let (early, idle) = labels.split_at_mut(cells);
-    let cell_labels = if last % 2 == 1 { early } else { &mut spare_labels[..cells] };
+    let (cell_labels, idle) = if last % 2 == 1 {
+        labels.split_at_mut(cells)
+    } else {
+        (&mut spare_labels[..cells], &mut *labels)
+    };
     let mut arena = Arena::new(stages);
     let mut graph = recipe.carve_graph(&mut arena);
     let mut tile_scratch = recipe.carve_tiles(&mut arena, idle);

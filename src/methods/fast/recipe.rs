@@ -92,11 +92,13 @@ impl<'a> Recipe<'a> {
         RegionGraph::carve(arena, self.problem.shape, self.most_regions(), self.problem.channels)
     }
 
-    /// The workers' scratch for the march. It is in `idle`, the labels past the cells', if it fits.
+    /// The workers' scratch for the march. It is in `idle`, the labels that no cell uses, if it fits.
     pub fn carve_tiles<'w>(&self, arena: &mut Arena<'w>, idle: &'w mut [i32]) -> PerWorker<'w> {
         let workers = self.problem.workers.min(self.plan.tiles());
         let size = Tiles::scratch_size(&self.plan, self.problem);
-        let idle_labels = self.problem.shape.pixels() - self.plan.coarsest().shape.pixels();
+        let shared = self.plan.levels().len().is_multiple_of(2);
+        let idle_labels = self.problem.shape.pixels()
+            - if shared { self.plan.coarsest().shape.pixels() } else { 0 };
         if size * workers as u64 <= idle_labels as u64 * size_of::<i32>() as u64 {
             return PerWorker { bytes: bytemuck::cast_slice_mut(idle), workers };
         }

@@ -2,11 +2,10 @@
 
 use super::plan::Plan;
 use super::recipe::Recipe;
+use super::tuning::Tuning;
 use crate::error::Result;
 use crate::image::{Raster, Shape};
-use crate::march::{
-    Buckets, ColourPotential, Front, Grid, GuidedPotential, Potential, Samples, seeds,
-};
+use crate::march::{ColourPotential, Front, Grid, GuidedPotential, Potential, Samples, seeds};
 use crate::methods::Problem;
 use crate::parallel::Runner;
 use crate::regions::{Border, BorderTable, Means, RegionGraph};
@@ -14,8 +13,6 @@ use crate::track::claim_kept_cells;
 use crate::workspace::{Arena, PerWorker, shareable};
 use core::sync::atomic::{AtomicI32, Ordering};
 use fearless_simd::{dispatch, prelude::*};
-
-const BUCKETS: Buckets = Buckets { unit: 16.0, bits: 2, octaves: 20 };
 
 /// The march over the coarsest level of a plan.
 pub(super) struct Tiles<'a> {
@@ -60,7 +57,7 @@ impl<'a> Scratch<'a> {
         problem: &Problem,
     ) -> Self {
         let Problem { channels, with_edges, tracking, .. } = *problem;
-        let front = Front::carve(arena, grid, grid.shape.pixels(), BUCKETS);
+        let front = Front::carve(arena, grid, grid.shape.pixels(), Tuning::new(problem).buckets());
         Self {
             front,
             samples: Samples::carve(arena, grid, channels),
@@ -133,7 +130,8 @@ impl<'a> Tiles<'a> {
             borders[used] = borders[index];
             used += usize::from(borders[used].length > 0.0);
         }
-        let mut seams = BorderTable::new(&mut borders[used..], graph.slots);
+        let mut seams = BorderTable::new(&mut borders[used..], graph.slots)
+            .with_spacing(self.plan.coarsest().spacing);
         dispatch!(runner.level, simd => self.add_seams(simd, labels, &mut seams));
         let used = used + seams.used;
         graph.start(regions, used);
@@ -197,8 +195,10 @@ impl<'a> Tiles<'a> {
             front.open[cell as usize] = 1;
             front.seed(cell, front.labels[cell as usize] as usize, 0.0);
         }
+        // On a regular grid, a head start for earlier seeds gives tied cells to one side.
+        let lag = if self.hugs_rims { 0.0 } else { 0.4 * self.floor / seeds.len().max(1) as f32 };
         for (region, &seed) in (regions..).zip(&*seeds) {
-            front.seed(seed, region, 0.0);
+            front.seed(seed, region, lag * (region - regions) as f32);
         }
         let (samples, means, floor) = (&*samples.values, tile.means, self.floor);
         if let (true, Some(mut edges), Some(planes)) =
@@ -214,7 +214,7 @@ impl<'a> Tiles<'a> {
         }
 
         let row = |[y, z]: [usize; 2]| &front.labels[grid.vertex([0, y, z])..][..tile.shape.width];
-        let mut table = BorderTable::new(tile.borders, tile.slots);
+        let mut table = BorderTable::new(tile.borders, tile.slots).with_spacing(level.spacing);
         table.add_box(
             simd,
             &self.cells,

@@ -1,6 +1,7 @@
 //! The settings of the stages for a method and a compactness, fitted on BSDS500 train.
 
 use super::plan::{Level, fewest_cells};
+use crate::march::Buckets;
 use crate::methods::Problem;
 use crate::regions::Smoothness;
 
@@ -76,6 +77,15 @@ impl Tuning {
     /// The least potential of the march.
     pub fn floor(&self) -> f32 {
         self.preset.floor * self.stiffness * self.stiffness
+    }
+
+    /// Straight borders need a finer order of arrival than contours do.
+    pub fn buckets(&self) -> Buckets {
+        Buckets {
+            unit: 0.5 * self.floor() + 1.0,
+            bits: if self.compactness < 0.7 { 2 } else { 5 },
+            octaves: 20,
+        }
     }
 
     /// How much the picture counts in a merge.
