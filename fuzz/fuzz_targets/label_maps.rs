@@ -1,0 +1,250 @@
+//! The calls on any label map: analysis, metrics and hierarchies.
+
+#![no_main]
+
+use std::mem::zeroed;
+use std::ptr::null;
+use superpix::analysis::{Point, Region, Ring};
+use superpix::capi::*;
+use superpix::hierarchy::Merge;
+use superpix::{Shape, Status};
+use superpix_fuzz::common::piece_areas;
+use superpix_fuzz::{Draw, marked, succeeded};
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| unsafe { run(&mut Draw::new(bytes)) });
+
+fn labels(draw: &mut Draw<'_>, shape: Shape) -> (Vec<i32>, spx_label_map) {
+    let count = 1 + draw.below(300);
+    let labels = match draw.below(4) {
+        0 => (0..shape.pixels()).map(|_| draw.rng.i32(-1..count as i32)).collect(),
+        _ => draw.runs(shape.pixels(), |draw| draw.code(count + 1).wrapping_sub(1)),
+    };
+    let Shape { width, height, depth } = shape;
+    let count = if draw.rarely() { draw.number(count) } else { count };
+    let map = spx_label_map { labels: labels.as_ptr(), width, height, depth, count };
+    (labels, map)
+}
+
+unsafe fn run(draw: &mut Draw<'_>) {
+    let shape = draw.shape();
+    let (Shape { width, height, depth }, pixels) = (shape, shape.pixels());
+    let ((labels, map), (channels, sample)) =
+        (labels(draw, shape), (1 + draw.below(6), draw.code(5)));
+    let (values, count) = (draw.view(shape, channels, sample), map.count.min(400));
+    let (valid, mut number) = (labels.iter().filter(|&&label| label >= 0).count(), 0);
+    macro_rules! call {
+        ($sizing:ident($($size:expr),*), $call:ident($($before:expr),*; $($after:expr),*)) => {{
+            let Some(mut work) = draw.workspace(|bytes| unsafe { $sizing($($size,)* bytes) }) else { return };
+            unsafe { $call($($before,)* work.as_mut_ptr().cast(), work.len(), $($after,)* &mut number) }
+        }};
+    }
+    match draw.below(13) {
+        0 => {
+            let (mut regions, mut means) = (
+                vec![unsafe { zeroed::<Region>() }; draw.room(count)],
+                marked::<f64>(count * channels),
+            );
+            let mut variances = means.clone();
+            let status = call!(spx_statistics_workspace_size(&map, channels), spx_statistics(&map, &values, channels; regions.as_mut_ptr(), regions.len(), means.as_mut_ptr(), variances.as_mut_ptr(), means.len()));
+            assert!(
+                !succeeded(status, &means)
+                    || regions.iter().map(|region| region.area).sum::<u64>() == valid as u64
+            );
+        }
+        1 => {
+            let size = draw.below(14);
+            let (palette, mut painted) =
+                (vec![1_u8; draw.room(count * size)], marked::<u8>(draw.room(pixels * size)));
+            let status = unsafe {
+                spx_paint(
+                    &map,
+                    palette.as_ptr().cast(),
+                    palette.len(),
+                    size,
+                    painted.as_mut_ptr().cast(),
+                    painted.len(),
+                    &mut number,
+                )
+            };
+            assert!(
+                !succeeded(status, &painted)
+                    || painted.iter().filter(|&&byte| byte == 1).count() == valid * size
+            );
+        }
+        2 => {
+            let other = if draw.flag() { shape } else { draw.shape() };
+            let ((_memory, classes), mut snapped) =
+                (self::labels(draw, other), marked::<i32>(draw.room(pixels)));
+            let status = call!(spx_majority_workspace_size(&map, &classes), spx_snap(&map, &classes; snapped.as_mut_ptr(), snapped.len()));
+            assert!(
+                !succeeded(status, &snapped)
+                    || snapped.iter().all(|&class| class >= -1 && class < classes.count as i32)
+            );
+        }
+        3 => {
+            let room = draw.below(8 * pixels);
+            let (mut offsets, mut neighbours, mut lengths) =
+                (marked::<u32>(draw.room(count + 1)), marked::<u32>(room), marked::<u32>(room));
+            let (mut contrasts, mut affinities) = (marked::<f32>(room), marked::<f32>(room));
+            let arrays = spx_adjacency_arrays {
+                offsets: offsets.as_mut_ptr(),
+                offset_capacity: offsets.len(),
+                neighbours: neighbours.as_mut_ptr(),
+                lengths: lengths.as_mut_ptr(),
+                contrasts: contrasts.as_mut_ptr(),
+                affinities: affinities.as_mut_ptr(),
+                capacity: room,
+            };
+            let (image, edges): (*const spx_view, *const spx_view) =
+                if draw.flag() { (&values, null()) } else { (null(), &values) };
+            let status = call!(spx_adjacency_workspace_size(&map, room), spx_adjacency(&map, image, channels, edges; &arrays));
+            if succeeded(status, &neighbours) {
+                assert!(
+                    offsets.is_sorted() && offsets[count] as usize == number && number % 2 == 0
+                );
+                assert!(
+                    affinities[..number]
+                        .iter()
+                        .all(|affinity| affinity.is_finite() && *affinity >= 0.0)
+                );
+            }
+        }
+        4 => {
+            let (mut offsets, mut members) =
+                (marked::<u32>(draw.room(count + 1)), marked::<u32>(draw.room(valid)));
+            let status = unsafe {
+                spx_members(
+                    &map,
+                    offsets.as_mut_ptr(),
+                    offsets.len(),
+                    members.as_mut_ptr(),
+                    members.len(),
+                    &mut number,
+                )
+            };
+            assert!(
+                !succeeded(status, &members)
+                    || members.iter().map(|&pixel| labels[pixel as usize]).is_sorted()
+            );
+        }
+        5 => {
+            let mut mask = marked::<u8>(draw.room(pixels));
+            let status = unsafe {
+                spx_boundary_mask(&map, draw.code(4), mask.as_mut_ptr(), mask.len(), &mut number)
+            };
+            assert!(!succeeded(status, &mask) || mask.iter().all(|&byte| byte == 0 || byte == 255));
+        }
+        6 => {
+            let (size, colour, style) = (draw.below(9), [1_u8; 8], draw.code(4));
+            let stride = if draw.flag() { width * size } else { draw.number(2000) };
+            let mut picture = marked::<u8>(draw.room(stride.min(2000) * height * depth));
+            let status = call!(spx_overlay_workspace_size(&map), spx_overlay(&map, style, colour.as_ptr().cast(), size; picture.as_mut_ptr().cast(), picture.len(), stride));
+            succeeded(status, &picture);
+        }
+        7 => {
+            let mut corners = 0;
+            if call!(spx_polygons_workspace_size(&map), spx_polygon_sizes(&map; &mut corners))
+                != Status::Ok
+            {
+                return;
+            }
+            let (mut rings, mut points) = unsafe {
+                (
+                    vec![zeroed::<Ring>(); draw.room(number)],
+                    vec![zeroed::<Point>(); draw.room(corners)],
+                )
+            };
+            if call!(spx_polygons_workspace_size(&map), spx_polygons(&map; rings.as_mut_ptr(), rings.len(), points.as_mut_ptr(), points.len()))
+                == Status::Ok
+            {
+                let area = |ring: &Ring| {
+                    let corners = &points[ring.first..][..ring.length];
+                    let twice: i32 = corners
+                        .iter()
+                        .zip(corners.iter().cycle().skip(1))
+                        .map(|(a, b)| a.x * b.y - a.y * b.x)
+                        .sum();
+                    twice.abs() / 2 * if ring.is_hole != 0 { -1 } else { 1 }
+                };
+                assert_eq!(rings.iter().map(area).sum::<i32>(), valid as i32);
+            }
+        }
+        8 => {
+            let (mut repaired, min_area, percent) =
+                (labels.clone(), draw.number(30), draw.number(120));
+            let status = call!(spx_repair_workspace_size(width, height, depth), spx_repair(repaired.as_mut_ptr(), width, height, depth, min_area, percent;));
+            assert!(if status == Status::Ok {
+                piece_areas(&repaired, -1, shape).len() == number
+            } else {
+                repaired == labels
+            });
+        }
+        9 => {
+            let ((_memory, truth), tolerance, mut result) =
+                (self::labels(draw, shape), draw.number(9), unsafe { zeroed() });
+            let status = call!(spx_measure_agreement_workspace_size(&map, &truth), spx_measure_agreement(&map, &truth, tolerance; &mut result));
+            assert!(
+                status != Status::Ok
+                    || (0.0..=1.0).contains(&result.accuracy)
+                        && (0.0..=1.0).contains(&result.boundary_recall)
+            );
+        }
+        10 => {
+            let (mut regularity, mut variation) = (unsafe { zeroed() }, 0.0);
+            call!(spx_measure_regularity_workspace_size(&map), spx_measure_regularity(&map; &mut regularity));
+            call!(spx_measure_explained_variation_workspace_size(&map), spx_measure_explained_variation(&map, &values, channels; &mut variation));
+            assert!(
+                (0.0..=1.0).contains(&regularity.compactness)
+                    && (0.0..=1.0 + 1e-9).contains(&variation),
+                "{variation}"
+            );
+        }
+        kind => {
+            let (mut roots, mut rise): (Vec<i32>, f32) = ((0..count as i32).collect(), 0.0);
+            let merges: Vec<_> = (0..count.max(1) - 1)
+                .map(|index| {
+                    let nodes = [0; 2].map(|_| roots.swap_remove(draw.below(roots.len())));
+                    roots.push((count + index) as i32);
+                    rise += draw.float(1.0);
+                    Merge {
+                        nodes: if draw.rarely() {
+                            [0; 2].map(|_| draw.code(2 * count))
+                        } else {
+                            nodes
+                        },
+                        height: rise,
+                    }
+                })
+                .collect();
+            let tree = spx_hierarchy {
+                width,
+                height,
+                depth,
+                labels: labels.as_ptr(),
+                merges: merges.as_ptr(),
+                merge_count: merges.len(),
+            };
+            let (mut cut, mut strengths, level) = (
+                marked::<i32>(draw.room(pixels)),
+                marked::<f32>(draw.room(pixels)),
+                draw.number(count + 2),
+            );
+            if kind == 11 {
+                let status = call!(spx_hierarchy_workspace_size(merges.len()), spx_hierarchy_cut(&tree, level; cut.as_mut_ptr(), cut.len()));
+                assert!(
+                    !succeeded(status, &cut)
+                        || cut
+                            .iter()
+                            .zip(&labels)
+                            .all(|(&to, &from)| (to < 0) == (from < 0) && to < number as i32)
+                );
+            } else {
+                let status = call!(spx_hierarchy_workspace_size(merges.len()), spx_hierarchy_strength(&tree; strengths.as_mut_ptr(), strengths.len()));
+                assert!(
+                    !succeeded(status, &strengths)
+                        || strengths.iter().all(|strength| *strength >= 0.0)
+                );
+            }
+        }
+    }
+}

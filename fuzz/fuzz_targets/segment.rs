@@ -1,0 +1,248 @@
+//! Segmentation, video and edge maps, over shapes, strides, formats, masks, seeds and options.
+
+#![no_main]
+
+use std::mem::zeroed;
+use superpix::capi::*;
+use superpix::hierarchy::Merge;
+use superpix::{Seed, Segmentation, Shape, Status};
+use superpix_fuzz::common::{assert_regions, draw as dense, piece_areas};
+use superpix_fuzz::{Draw, marked, succeeded};
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| unsafe { run(&mut Draw::new(bytes)) });
+
+unsafe fn image(draw: &mut Draw<'_>, shape: Shape, weights: &[f32]) -> spx_image {
+    let format = if draw.flag() { draw.code(14) } else { draw.code(2) };
+    let own = [1, 3, 3, 4, 4, 4, 4, 3, 1, 1, 1, 1, 2, 2].get(format as usize).copied().unwrap_or(1);
+    let channels = if format == 0 || draw.rarely() { 1 + draw.below(weights.len()) } else { own };
+    let sample = if draw.flag() { draw.code(5) } else { i32::from(format == 8) };
+    let mut image: spx_image = unsafe { zeroed() };
+    let Shape { width, height, depth } = shape;
+    unsafe {
+        spx_image_init_array(
+            &mut image,
+            size_of_val(&image),
+            std::ptr::null(),
+            0,
+            width,
+            height,
+            depth,
+            channels,
+            0,
+        )
+    };
+    (image.format, image.samples) = (format, draw.view(shape, channels, sample));
+    if (9..=11).contains(&format) {
+        image.chroma =
+            [0; 2].map(|_| draw.view(Shape::image(width.div_ceil(2), height.div_ceil(2)), 2, 0));
+    }
+    if draw.flag() {
+        image.mask = draw.view(shape, 1, 0);
+    }
+    match draw.below(8) {
+        1 => image.spacing = [0; 3].map(|_| draw.float(8.0)),
+        2 => image.weights = weights.as_ptr(),
+        3 => image.range = [draw.float(9.0), draw.float(300.0)].map(|end| f64::from(end).powi(7)),
+        4 => {
+            let sample = draw.code(5);
+            (image.depth_map, image.depth_weight) = (draw.view(shape, 1, sample), draw.float(1.0));
+        }
+        _ => {}
+    }
+    image
+}
+
+unsafe fn run(draw: &mut Draw<'_>) {
+    let shape = draw.shape();
+    let (pixels, weights) = (shape.pixels(), [0; 9].map(|_| draw.float(2.0)));
+    let mut image = unsafe { image(draw, shape, &weights) };
+    let (mut options, mut ergc, mut cuts) =
+        unsafe { zeroed::<(spx_options, spx_ergc_options, spx_cuts_options)>() };
+    let count = if draw.flag() { draw.number(pixels + 3) } else { draw.number(40) };
+    unsafe {
+        spx_options_init(&mut options, size_of_val(&options), count);
+        spx_ergc_options_init(&mut ergc, size_of_val(&ergc));
+        spx_cuts_options_init(&mut cuts, size_of_val(&cuts));
+    }
+    (options.method, options.vectors, options.threads) =
+        (draw.code(4), draw.code(4), 1 + draw.below(3));
+    if draw.flag() {
+        (options.compactness, options.min_island_area) =
+            (draw.float(1.0), draw.below(2) * draw.number(9));
+    }
+    if options.method != 0 {
+        options.boundaries = draw.code(5);
+    }
+    if options.boundaries >= 3 {
+        let sample = draw.code(5);
+        options.edge_map = draw.view(shape, 3, sample);
+    }
+    let coordinate = |draw: &mut Draw<'_>, side| draw.code(side);
+    let seed = |draw: &mut Draw<'_>| Seed {
+        x: coordinate(draw, shape.width),
+        y: coordinate(draw, shape.height),
+        z: coordinate(draw, shape.depth),
+        label: draw.code(5),
+    };
+    let (mut seeds, mut markers) = (Vec::new(), Vec::new());
+    if options.method == 2 && draw.flag() {
+        (ergc.potential, ergc.iterations) = (draw.code(2), draw.below(4));
+        [ergc.perturb_seeds, ergc.add_seeds, ergc.move_seeds] = [0; 3].map(|_| draw.code(2));
+        match draw.below(3) {
+            1 => seeds = (0..1 + draw.below(8)).map(|_| seed(draw)).collect(),
+            2 => markers = draw.runs(pixels, |draw| draw.code(7).saturating_sub(3).max(-1)),
+            _ => {}
+        }
+        if !seeds.is_empty() {
+            (ergc.seeds, ergc.seed_count) = (seeds.as_ptr(), seeds.len());
+        }
+        if !markers.is_empty() {
+            (ergc.markers, ergc.marker_count) = (markers.as_ptr(), draw.room(pixels));
+        }
+        options.ergc = &ergc;
+    } else if options.method == 3 && draw.flag() {
+        (cuts.terminal_pairs, cuts.seed) = (draw.code(6) as u32, draw.byte().into());
+        (cuts.colour_weight, cuts.normalise_width) = (draw.float(9.0), draw.code(2));
+        options.cuts = &cuts;
+    }
+
+    let check = |image: &spx_image, labels: Vec<i32>, found: usize| {
+        let spx_view { data, x_stride, y_stride, z_stride, .. } = image.mask;
+        let offset = |[x, y, z]: [usize; 3]| {
+            x as isize * x_stride + y as isize * y_stride + z as isize * z_stride
+        };
+        let mask = dense(shape, |at| {
+            u8::from(data.is_null() || unsafe { *data.cast::<u8>().offset(offset(at)) } != 0)
+        });
+        let labelled: Vec<u8> = labels.iter().map(|&label| u8::from(label >= 0)).collect();
+        let mut islands = piece_areas(&mask, 0, shape);
+        islands.retain(|&area| data.is_null() || area >= options.min_island_area);
+        assert_eq!(piece_areas(&labelled, 0, shape), islands);
+        assert!(labelled.iter().zip(&mask).all(|(labelled, valid)| labelled <= valid));
+        if seeds.is_empty() && markers.is_empty() {
+            assert_regions(&Segmentation { labels, count: found }, shape, Some(&labelled), count);
+        }
+    };
+    let mut found = 0;
+    match draw.below(8) {
+        1 => unsafe {
+            let Some(mut state) =
+                draw.workspace(|bytes| spx_video_state_size(&image, &options, bytes))
+            else {
+                return;
+            };
+            let Some(mut work) =
+                draw.workspace(|bytes| spx_video_workspace_size(&image, &options, bytes))
+            else {
+                return;
+            };
+            state.fill(0);
+            for _ in 0..3 {
+                let (mut labels, mut renewed) =
+                    (marked(pixels), marked(draw.room(count.min(pixels))));
+                let status = spx_segment_frame(
+                    &image,
+                    &options,
+                    work.as_mut_ptr().cast(),
+                    work.len(),
+                    state.as_mut_ptr().cast(),
+                    state.len(),
+                    labels.as_mut_ptr(),
+                    pixels,
+                    renewed.as_mut_ptr(),
+                    renewed.len(),
+                    &mut found,
+                );
+                if succeeded(status, &labels) {
+                    check(&image, labels, found);
+                }
+                if draw.flag() {
+                    image.samples = draw.view(shape, image.channels, image.samples.sample);
+                }
+                for _ in 0..draw.below(4) {
+                    let at = draw.below(state.len());
+                    state.get_mut(at).into_iter().for_each(|byte| *byte = draw.byte());
+                }
+            }
+        },
+        2 => unsafe {
+            let Some(mut work) =
+                draw.workspace(|bytes| spx_edge_map_workspace_size(&image, &options, bytes))
+            else {
+                return;
+            };
+            let mut chances = marked::<f32>(draw.room(3 * pixels));
+            let status = spx_edge_map(
+                &image,
+                &options,
+                work.as_mut_ptr().cast(),
+                work.len(),
+                draw.code(2),
+                chances.as_mut_ptr(),
+                chances.len(),
+                &mut found,
+            );
+            assert!(
+                !succeeded(status, &chances)
+                    || chances[..pixels].iter().all(|chance| (0.0..=1.0).contains(chance))
+            );
+        },
+        _ => unsafe {
+            let Some(mut work) =
+                draw.workspace(|bytes| spx_workspace_size(&image, &options, bytes))
+            else {
+                return;
+            };
+            let (mut labels, mut distances, mut merges) =
+                (marked(draw.room(pixels)), marked::<f32>(pixels), vec![Merge::default(); pixels]);
+            let mut extras: spx_extras = zeroed();
+            spx_extras_init(&mut extras, size_of_val(&extras));
+            if draw.flag() {
+                (extras.merges, extras.merge_capacity) = (merges.as_mut_ptr(), draw.room(pixels));
+            } else if options.method == 2 {
+                (extras.distances, extras.distance_capacity) = (distances.as_mut_ptr(), pixels);
+            }
+            let status = spx_segment_with(
+                &image,
+                &options,
+                work.as_mut_ptr().cast(),
+                work.len(),
+                labels.as_mut_ptr(),
+                labels.len(),
+                &extras,
+                &mut found,
+            );
+            if !succeeded(status, &labels) {
+                return;
+            }
+            assert!(distances.iter().all(|distance| !distance.is_nan()));
+            if !extras.merges.is_null() && found > 0 {
+                let Shape { width, height, depth } = shape;
+                let tree = spx_hierarchy {
+                    width,
+                    height,
+                    depth,
+                    labels: labels.as_ptr(),
+                    merges: merges.as_ptr(),
+                    merge_count: found - 1,
+                };
+                let (level, mut cut, mut regions) = (1 + draw.below(found), marked(pixels), 0);
+                let status = spx_hierarchy_cut(
+                    &tree,
+                    level,
+                    work.as_mut_ptr().cast(),
+                    work.len(),
+                    cut.as_mut_ptr(),
+                    pixels,
+                    &mut regions,
+                );
+                assert!(
+                    status == Status::TooManyPieces
+                        || status == Status::Ok && piece_areas(&cut, -1, shape).len() == level,
+                    "{status:?}"
+                );
+            }
+            check(&image, labels, found);
+        },
+    }
+}
