@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
-from scipy import ndimage
 from scipy.io import loadmat
 
+import superpix_metrics as metrics
+
 ROOT = Path(__file__).resolve().parent.parent
-sys.path.insert(0, str(ROOT / "examples" / "python"))
 
 Array = NDArray[Any]
 Figures = dict[str, float]
@@ -43,37 +43,20 @@ def load_bsds(folder: Path, split: str = "val") -> list[Sample]:
     return samples
 
 
-def _outline(labels: Array) -> Array:
-    across = np.diff(labels, axis=1, append=labels[:, -1:]) != 0
-    outline: Array = across | (np.diff(labels, axis=0, append=labels[-1:]) != 0)
-    return outline
-
-
 def score(labels: Array, truths: Sequence[Array]) -> Figures:
     """count, asa, recall, density, compact, largest and smallest; each a mean over the truths."""
-    labels = np.unique(labels, return_inverse=True)[1].reshape(labels.shape)
-    areas, outline = np.bincount(labels.ravel()), _outline(labels)
-    near = ndimage.maximum_filter(outline, 5)
-    sides = np.zeros(len(areas))
-    for axis in (0, 1):
-        for shifted in ({"prepend": -1}, {"append": -1}):
-            differs = np.diff(labels, axis=axis, **shifted) != 0
-            sides += np.bincount(labels[differs], minlength=len(areas))
-    best = []
-    for truth in truths:
-        classes = truth.max() + 1
-        overlaps = np.bincount((labels * classes + truth).ravel(), minlength=len(areas) * classes)
-        best.append(overlaps.reshape(-1, classes).max(axis=1).sum() / labels.size)
+    labels = np.ascontiguousarray(labels, np.int32)
+    shapes = metrics.regularity(labels)
+    agreements = [metrics.agreement(labels, truth) for truth in truths]
+    recalls = [agreed.boundary_recall for agreed in agreements if agreed.truth_boundary]
     return {
-        "count": len(areas),
-        "asa": float(np.mean(best)),
-        "recall": float(
-            np.mean([near[edge].mean() for edge in map(_outline, truths) if edge.any()])
-        ),
-        "density": float(outline.mean()),
-        "compact": float(np.sum(4 * np.pi * areas**2 / sides**2) / labels.size),
-        "largest": float(areas.max() / areas.mean()),
-        "smallest": float(areas.min() / areas.mean()),
+        "count": shapes.regions,
+        "asa": float(np.mean([agreed.accuracy for agreed in agreements])),
+        "recall": float(np.mean(recalls or [1])),
+        "density": shapes.contour_density,
+        "compact": shapes.compactness,
+        "largest": shapes.largest,
+        "smallest": shapes.smallest,
     }
 
 

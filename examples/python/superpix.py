@@ -9,6 +9,7 @@ import ctypes
 import operator
 import os
 import sys
+import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from ctypes import POINTER, byref, c_double, c_float, c_int32, c_size_t, c_ssize_t, c_void_p, sizeof
@@ -30,6 +31,8 @@ _BOUNDARIES = ("default", "model", "contrast", "pixel map", "pair map")
 _VECTORS = ("best", "avx2", "sse4", "baseline")
 _SAMPLES = {np.dtype(name): code for code, name in enumerate(("u1", "u2", "i2", "f4", "f8"))}
 _SAMPLES[np.dtype(bool)] = 0
+_LARGEST_KEPT = 64 << 20
+_kept = threading.local()
 
 
 _Task = ctypes.CFUNCTYPE(None, c_void_p, c_size_t)
@@ -205,7 +208,8 @@ def describe(image: Array, given: Description) -> tuple[Image, tuple[int, ...]]:
             *_matching("weights", np.array(weights), (channels,))
         )
     if (ends := given.get("range")) is not None:
-        described.range = tuple(ends)
+        # Two zeros would mean no range to the library, which refuses NaN.
+        described.range = tuple(ends) if any(ends) else (np.nan, np.nan)
     return described, shape
 
 
@@ -262,7 +266,13 @@ class Problem:
     def arguments(self, sizing: str = "spx_workspace_size") -> tuple[object, ...]:
         """The image, the options and a workspace, with which most calls start."""
         structs = byref(self.image), byref(self.options)
-        return (*structs, *workspace(call(sizing, *structs)))
+        needed = call(sizing, *structs)
+        # Fresh pages cost a tenth of a call, so each thread keeps a workspace of modest size.
+        if self.options.progress or needed > _LARGEST_KEPT:
+            return (*structs, *workspace(needed))
+        if getattr(_kept, "size", 0) < needed:
+            _kept.workspace, _kept.size = workspace(needed), needed
+        return (*structs, *_kept.workspace)
 
     def segment(self, extras: Extras | None = None) -> tuple[Labels, int]:
         """The labels and the number of regions."""

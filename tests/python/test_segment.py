@@ -1,0 +1,98 @@
+"""The Python binding of segmentation, edge maps and video."""
+
+import tracemalloc
+
+import numpy as np
+import pytest
+from skimage import data, measure
+
+import superpix
+from superpix_video import Video
+
+PHOTO = data.astronaut()[:200, 100:360].copy()
+
+
+@pytest.mark.parametrize("method", ["fast", "accurate", "ergc", "cuts"])
+def test_every_method_gives_connected_regions_on_any_threads(method):
+    labels = superpix.segment(PHOTO, 90, method=method)
+    assert labels.dtype == np.int32 and labels.shape == PHOTO.shape[:2]
+    assert np.array_equal(np.unique(labels), np.arange(90))
+    assert measure.label(labels + 1, connectivity=1).max() == 90
+    assert np.array_equal(labels, superpix.segment(PHOTO, 90, method=method, threads=3))
+
+
+def test_views_equal_their_copies_and_are_not_copied():
+    large = np.tile(PHOTO, (4, 4, 1)).astype(np.float64)
+    large.flags.writeable = False
+    for view in (large[::-1, 30::2], large.transpose(1, 0, 2), large[..., ::-1], large[..., 1]):
+        expected = superpix.segment(view.copy(), 200)
+        tracemalloc.start()
+        labels = superpix.segment(view, 200)
+        peak = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        assert np.array_equal(labels, expected) and peak < labels.nbytes + 100_000
+
+
+def test_axes_read_as_in_scikit_image():
+    expected = superpix.segment(PHOTO, 50)
+    assert np.array_equal(superpix.segment(PHOTO.transpose(2, 0, 1), 50, channel_axis=0), expected)
+    volume = np.zeros((40, 40, 40), np.int16)
+    labels = superpix.segment(volume, 64, channel_axis=None, spacing=(8, 1, 1))
+    along_z, along_y, along_x = (np.count_nonzero(np.diff(labels, axis=axis)) for axis in range(3))
+    assert along_z > 3 * max(along_y, along_x)
+    assert superpix.segment(np.zeros((6, 7, 8, 3), np.uint8), 4).shape == (6, 7, 8)
+
+
+def test_masks_depth_and_camera_frames():
+    mask = np.zeros(PHOTO.shape[:2], bool)
+    mask[20:150, 30:200] = mask[190, 5] = True
+    assert np.array_equal(superpix.segment(PHOTO, 30, mask=mask) >= 0, mask)
+    assert superpix.segment(PHOTO, 30, mask=mask, min_island_area=2)[190, 5] == -1
+    labels = superpix.segment(np.zeros_like(PHOTO), 30, depth_map=mask + 1.0)
+    assert not set(labels[25:145, 35:195].ravel()) & set(labels[~mask])
+    frame = np.full((90, 80), 128, np.uint8)
+    frame[60:, 34::2] = 30
+    labels = superpix.segment(frame, 12, format="nv12")
+    assert labels.shape == (60, 80) and not set(labels[:, :34].ravel()) & set(
+        labels[:, 34:].ravel()
+    )
+
+
+@pytest.mark.parametrize(
+    ("image", "count", "settings", "message"),
+    [
+        (PHOTO, 0, {}, "count"),
+        (PHOTO, -3, {}, "count"),
+        (PHOTO[:0], 5, {}, "side of zero"),
+        (PHOTO.astype(np.int64), 5, {}, "sample type"),
+        (PHOTO.astype(">u2"), 5, {}, "sample type"),
+        (PHOTO[0, 0], 5, {}, "spatial axes"),
+        (PHOTO * np.nan, 5, {}, "NaN"),
+        (PHOTO, 5, {"method": "slow"}, "method"),
+        (PHOTO, 5, {"compactness": 10}, "compactness"),
+        (PHOTO, 5, {"spacing": (1, 1, 1)}, "spacing"),
+        (PHOTO, 5, {"range": (0, 0)}, "range"),
+        (PHOTO, 5, {"mask": np.ones((3, 3), bool)}, "mask has shape"),
+        (PHOTO[:9, :9], 5, {"mask": np.eye(9, dtype=bool)}, r"min_island_area \(9 pieces"),
+        (PHOTO, 5, {"progress": lambda done: done < 0.3}, "cancelled"),
+    ],
+)
+def test_bad_input_raises_with_the_cause(image, count, settings, message):
+    with pytest.raises(ValueError, match=message):
+        superpix.segment(image, count, **settings)
+
+
+def test_an_edge_map_can_be_given_back():
+    pairs = superpix.edge_map(PHOTO, pairs=True)
+    assert pairs.shape == (200, 260, 2) and np.all(superpix.edge_map(PHOTO) >= pairs.max(axis=2))
+    guided = superpix.segment(PHOTO, 60, method="accurate", boundaries=pairs)
+    assert np.array_equal(guided, superpix.segment(PHOTO, 60, method="accurate"))
+
+
+def test_video_keeps_labels_and_reports_new_ones():
+    video = Video(70)
+    (first, all_new), (second, none_new) = video.segment(PHOTO), video.segment(PHOTO)
+    assert all_new.shape == (70,) and all_new.all() and not none_new.any()
+    assert np.mean(first == second) > 0.99
+    with pytest.raises(ValueError, match="another shape"):
+        video.segment(PHOTO[:50])
