@@ -5,7 +5,7 @@ PHOTOS is a folder of large JPEG photos. Without it, a BSDS500 image is enlarged
 """
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -35,7 +35,6 @@ COLUMNS = {
     "compact": ("Compactness", ".3f"),
     "largest": ("Largest", ".2f"),
     "smallest": ("Smallest", ".2f"),
-    "ms": ("ms", ".1f"),
 }
 
 
@@ -56,6 +55,25 @@ def quality(samples: Sequence[Sample]) -> str:
         f"\nAreas in all images lie from {ratios.min():.2f} to {ratios.max():.2f} times the mean.\n"
     )
     return table([f"K = {COUNT}", *(title for title, _ in COLUMNS.values())], cells) + extremes
+
+
+def speed(samples: Sequence[Sample]) -> str:
+    """The calls take turns on each image, so that a busy machine slows them alike."""
+    calls: dict[str, Callable[[Array, int], object]] = {
+        "`cuts`": cuts,
+        "`cuts` on two threads": partial(cuts, threads=2),
+        "OpenCV SLIC": opencv_slic,
+    }
+    times = [
+        [best_time(partial(call, sample.image, COUNT)) for call in calls.values()]
+        for sample in samples[::4]
+    ]
+    medians = np.median(times, axis=0)
+    rows = (
+        [name, f"{ms:.1f}", f"{ms / medians[-1]:.2f}"]
+        for name, ms in zip(calls, medians, strict=True)
+    )
+    return table([f"K = {COUNT}", "ms", "Over OpenCV SLIC"], rows)
 
 
 def growth(photo: Path) -> str:
@@ -125,6 +143,7 @@ def main(bsds: Path, photos: Path | None = None) -> None:
     samples = load_bsds(bsds)
     photo = min((photos or bsds / "images" / "val").glob("*.jpg"))
     print("## Quality on BSDS500 val\n", quality(samples), sep="\n")
+    print("## Time on BSDS500 val\n", speed(samples), sep="\n")
     print("## Growth: ms (ns for each pixel and doubling of K)\n", growth(photo), sep="\n")
     print("## Hard pictures\n", corners(samples[0].image), sep="\n")
     print("## Levels of a hierarchy\n", levels(samples), sep="\n")

@@ -48,7 +48,7 @@ pub fn workspace_size(merges: usize) -> Result<usize> {
 
 /// Two tables with an element for each node.
 fn carve<'w>(arena: &mut Arena<'w>, merges: usize) -> [&'w mut [i32]; 2] {
-    [(); 2].map(|()| arena.take(2 * merges + 1))
+    [(); 2].map(|()| arena.take(2 * merges + 2))
 }
 
 impl Hierarchy<'_> {
@@ -80,7 +80,8 @@ impl Hierarchy<'_> {
             }
             *top = *number;
         }
-        dispatch!(Vectors::Best.level(), _simd => look_up(self.labels, &tops[..regions], labels));
+        tops[regions] = -1;
+        dispatch!(Vectors::Best.level(), _simd => look_up(self.labels, &tops[..=regions], labels));
         Ok(if any_valid { count } else { 0 })
     }
 
@@ -116,22 +117,11 @@ impl Hierarchy<'_> {
     }
 }
 
-/// Maps labels through a table, and -1 to itself.
+/// Maps labels through a table whose last element is for -1.
 #[inline(always)]
 fn look_up(labels: &[i32], table: &[i32], mapped: &mut [i32]) {
-    const BLOCK: usize = 16;
-    let map = |label: i32| table.get(label as usize).copied().unwrap_or(-1);
-    let ((blocks, rest), (mapped_blocks, mapped_rest)) =
-        (labels.as_chunks::<BLOCK>(), mapped.as_chunks_mut::<BLOCK>());
-    for (block, mapped) in blocks.iter().zip(mapped_blocks) {
-        // Most blocks hold only the labels at their two ends, which needs no look-up a pixel.
-        let (first, last) = (block[0], block[BLOCK - 1]);
-        if block.iter().fold(true, |all, &label| all & ((label == first) | (label == last))) {
-            let ends = (map(first), map(last));
-            *mapped = block.map(|label| if label == first { ends.0 } else { ends.1 });
-        } else {
-            *mapped = block.map(map);
-        }
+    let Some(last) = table.len().checked_sub(1) else { return };
+    for (mapped, &label) in mapped.iter_mut().zip(labels) {
+        *mapped = table[(label as u32 as usize).min(last)];
     }
-    mapped_rest.iter_mut().zip(rest).for_each(|(mapped, &label)| *mapped = map(label));
 }
