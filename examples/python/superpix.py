@@ -19,7 +19,7 @@ from pathlib import Path
 from typing import Any, TypedDict, Unpack
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 Array = NDArray[Any]
 Labels = NDArray[np.int32]
@@ -119,6 +119,16 @@ def code(names: Sequence[str], name: str) -> int:
 def size(number: int) -> int:
     """A number as a `size_t`, which ctypes would wrap. The library refuses what is out of range."""
     return min(max(operator.index(number), 0), sys.maxsize)
+
+
+def as_int32(name: str, values: ArrayLike) -> Labels:
+    """Whole numbers as a dense array, refusing any that would change."""
+    given = np.asarray(values)
+    with np.errstate(invalid="ignore"):
+        dense = np.ascontiguousarray(given, np.int32)
+    if given.dtype != np.int32 and not np.array_equal(dense, given):
+        raise ValueError(f"{name} must hold whole numbers that fit 32 bits")
+    return dense
 
 
 def buffer(array: Array) -> tuple[c_void_p, c_size_t]:

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from superpix import Array, Labels, buffer, call, code, library, size, view, workspace
+from superpix import Array, Labels, as_int32, buffer, call, code, library, size, view, workspace
 
 _OUTPUT_TOO_SMALL = 6
 _OUTLINES = ("thin", "thick", "opencv thin", "opencv thick")
@@ -47,10 +47,7 @@ class _AdjacencyArrays(ctypes.Structure):
 def _dense(labels: Array) -> Labels:
     if labels.ndim not in (2, 3) or labels.dtype.kind not in "biu":
         raise ValueError("labels must be a 2-D or 3-D array of integers")
-    dense = np.ascontiguousarray(labels, np.int32)
-    if not np.can_cast(labels.dtype, np.int32) and not np.array_equal(dense, labels):
-        raise ValueError("a label is out of range")
-    return dense
+    return as_int32("labels", labels)
 
 
 def _sides(labels: Labels) -> tuple[int, ...]:

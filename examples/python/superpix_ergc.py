@@ -7,8 +7,7 @@ from typing import NamedTuple, Unpack
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from superpix import Array, Extras, Labels, Problem, Settings, buffer, code, library, size
-from superpix_metrics import as_int32
+from superpix import Array, Extras, Labels, Problem, Settings, as_int32, buffer, code, library, size
 
 _POTENTIALS = ("colour", "gradient")
 

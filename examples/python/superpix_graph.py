@@ -7,8 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from superpix import Labels, buffer, call, library, size, workspace
-from superpix_metrics import as_int32
+from superpix import Labels, as_int32, buffer, call, library, size, workspace
 
 _NORMS = {np.inf: 0, 1: 1, 2: 2}
 _SEED = np.dtype([("vertex", np.int32), ("label", np.int32), ("distance", np.float32)])

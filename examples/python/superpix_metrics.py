@@ -4,10 +4,9 @@ import ctypes
 from ctypes import byref, c_double, c_size_t, c_uint64, c_void_p
 from typing import NamedTuple
 
-import numpy as np
 from numpy.typing import ArrayLike
 
-from superpix import Array, Labels, call, size, view, workspace
+from superpix import Array, as_int32, call, size, view, workspace
 
 
 class Agreement(NamedTuple):
@@ -45,16 +44,6 @@ class _Map(ctypes.Structure):
             raise ValueError(f"{name} must have 2 or 3 axes")
         sides = (*array.shape[::-1], 1)[:3]
         super().__init__(array.ctypes.data, sides, int(array.max(initial=-1)) + 1)
-
-
-def as_int32(name: str, values: ArrayLike) -> Labels:
-    """Whole numbers as a dense array, refusing any that would change."""
-    given = np.asarray(values)
-    with np.errstate(invalid="ignore"):
-        dense = np.ascontiguousarray(given, np.int32)
-    if given.dtype != np.int32 and not np.array_equal(dense, given):
-        raise ValueError(f"{name} must hold whole numbers that fit 32 bits")
-    return dense
 
 
 def _workspace(measure: str, *maps: _Map) -> tuple[object, c_size_t]:

@@ -14,11 +14,14 @@ use crate::parallel::Runner;
 #[cfg(feature = "model")]
 use crate::workspace::Arena;
 
+/// In a narrower image the model sees mostly padding, and spends most of its time on it.
+const MODEL_CONTEXT: usize = 16;
+
 /// Where boundary probabilities come from.
 #[derive(Clone, Copy, Debug, Default)]
 pub enum Boundaries<'a> {
-    /// For `Accurate` and `Cuts`, the model where it covers the input, and otherwise local
-    /// contrast. `Ergc` uses none.
+    /// For `Accurate` and `Cuts`, the model where it covers the input and no side is under 16
+    /// pixels, and otherwise local contrast. `Ergc` uses none.
     #[default]
     Default,
     /// The learned model, which covers 2-D colour and grey images without a depth map.
@@ -53,7 +56,11 @@ impl Boundaries<'_> {
                 Status::Sample.unless(view.sample != Sample::I16).map(|()| Source::Map)
             }
             Self::Contrast => Ok(Source::Contrast),
-            Self::Default if !covered => Ok(Source::Contrast),
+            Self::Default
+                if !covered || image.shape.width.min(image.shape.height) < MODEL_CONTEXT =>
+            {
+                Ok(Source::Contrast)
+            }
             Self::Model if !covered => Err(Status::ModelInput.into()),
             #[cfg(feature = "model")]
             Self::Default | Self::Model => Ok(Source::Model),

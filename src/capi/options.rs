@@ -24,8 +24,8 @@ pub type spx_progress = Option<unsafe extern "C" fn(user: *mut c_void, done: f32
 #[derive(Clone, Copy, bytemuck::Contiguous)]
 #[repr(i32)]
 pub enum spx_boundaries {
-    /// For `accurate` and `cuts`, the model where it covers the input, and otherwise local
-    /// contrast. `ergc` uses none.
+    /// For `accurate` and `cuts`, the model where it covers the input and no side is under 16
+    /// pixels, and otherwise local contrast. `ergc` uses none.
     Default = 0,
     /// The learned model, which covers 2-D colour and grey images without a depth map.
     Model = 1,

@@ -61,7 +61,8 @@ impl<'a> PlanesMut<'a> {
 /// An image as the stages see it, at full resolution or in cells.
 #[derive(Clone, Copy)]
 pub(crate) struct Raster<'a> {
-    /// Values whose Euclidean distance is the difference between two pixels; 0 where masked.
+    /// Values whose Euclidean distance is the difference between two pixels. Where the mask
+    /// is 0, they do not depend on the caller's values there.
     pub features: Planes<'a>,
     /// For each axis, 255 times the square root of the chance that a boundary follows the pixel.
     pub edges: Option<Planes<'a>>,

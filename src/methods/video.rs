@@ -71,8 +71,10 @@ pub fn segment_frame(
     let sequence = Sequence::new(image, options)?;
     let (problem, shape) = (&sequence.problem, image.shape);
     let mut arena = Arena::checked(workspace, sequence.workspace_size(image)?)?;
-    let (state, labels) =
-        (fit_output(state, sequence.state_size()?)?, fit_output(labels, shape.pixels())?);
+    // A state in use that is too short was sized for something else.
+    let needed = sequence.state_size()?;
+    Status::Sequence.unless(state.len() >= needed || state.iter().all(|&byte| byte == 0))?;
+    let (state, labels) = (fit_output(state, needed)?, fit_output(labels, shape.pixels())?);
     let renewed = renewed.map(|renewed| fit_output(renewed, problem.count)).transpose()?;
 
     let (mut tracker, preparation) = sequence.carve(&mut arena, image);

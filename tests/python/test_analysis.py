@@ -135,7 +135,7 @@ SQUARE = np.arange(4).reshape(2, 2)
         (lambda: analysis.adjacency(SQUARE, count=3), r"out of range \(4 needed\)"),
         (lambda: analysis.paint(SQUARE, np.zeros(3)), r"out of range \(4 needed\)"),
         (lambda: analysis.members(SQUARE - 2), "out of range"),
-        (lambda: analysis.members(SQUARE << 32), "out of range"),
+        (lambda: analysis.members(SQUARE << 32), "fit 32 bits"),
         (lambda: analysis.members(SQUARE, count=1 << 60), "limits"),
         (lambda: analysis.members(SQUARE / 2), "integers"),
         (lambda: analysis.statistics(SQUARE, PHOTO), "does not fit"),

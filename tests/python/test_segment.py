@@ -93,6 +93,6 @@ def test_video_keeps_labels_and_reports_new_ones():
     video = Video(70)
     (first, all_new), (second, none_new) = video.segment(PHOTO), video.segment(PHOTO)
     assert all_new.shape == (70,) and all_new.all() and not none_new.any()
-    assert np.mean(first == second) > 0.99
+    assert np.array_equal(first, second)
     with pytest.raises(ValueError, match="another shape"):
-        video.segment(PHOTO[:50])
+        video.segment(np.tile(PHOTO, (2, 2, 1)))

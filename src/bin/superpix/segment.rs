@@ -106,7 +106,9 @@ impl<'a> Segmenter<'a> {
             Some(current) if current.0 == folder => current,
             other => other.insert((folder, Vec::new())),
         };
-        state.resize(state.len().max(video::state_size(image, options)?), 0);
+        if state.is_empty() {
+            state.resize(video::state_size(image, options)?, 0);
+        }
         let workspace = grown(&mut self.workspace, video::workspace_size(image, options)?);
         let (mut labels, mut renewed) =
             (vec![0; image.shape.pixels()], vec![0; options.count.min(image.shape.pixels())]);

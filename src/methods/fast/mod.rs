@@ -134,7 +134,7 @@ fn draw(
             regions,
             palette,
             smoothness: recipe.tuning.smoothness(level, cells_each),
-            sweeps: recipe.tuning.sweeps(cells_each, factors, carrying),
+            sweeps: recipe.tuning.sweeps(cells_each, factors),
         };
         let share = runner.part(0.6, if index == 0 { 0.9 } else { 0.6 });
         relaxation.run(&mut to[..level.shape.pixels()], &mut rings, &share)?;

@@ -66,7 +66,11 @@ impl Plan {
             let (fewest, growth) = (fewest_cells(shape), if shape.is_volume() { 4 } else { 1 });
             let cheap =
                 (pixels / CHEAP_CELL_AREA).min(regions.max(48).saturating_mul(MOST_CELLS * growth));
-            (regions as u64 * fewest as u64).max(cheap as u64) * fineness as u64
+            let wanted = (regions as u64 * fewest as u64).max(cheap as u64) * fineness as u64;
+            // Small regions make do with cells of 2x2, since pixels would take four times as long.
+            let quarter = pixels as u64 / 4;
+            let enough = fineness == 1 && !shape.is_volume() && quarter >= 3 * regions as u64;
+            if enough { wanted.min(quarter) } else { wanted }
         };
         let pixels = shape.pixels();
         let in_mask = over(valid).min(valid as u64) * pixels as u64;

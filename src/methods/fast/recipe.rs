@@ -51,8 +51,12 @@ impl<'a> Recipe<'a> {
         )
     }
 
+    pub fn seeds(&self) -> usize {
+        self.tuning.seeds(self.count, self.plan.coarsest().shape.pixels())
+    }
+
     pub fn most_regions(&self) -> usize {
-        (self.tuning.seeds(self.count) + self.plan.tiles()).min(self.plan.coarsest().shape.pixels())
+        (self.seeds() + self.plan.tiles()).min(self.plan.coarsest().shape.pixels())
     }
 
     pub fn scratch_size(&self) -> u64 {

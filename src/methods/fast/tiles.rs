@@ -68,8 +68,9 @@ impl<'a> Scratch<'a> {
 }
 
 impl<'a> Tiles<'a> {
-    pub fn new(Recipe { problem, tuning, plan, count }: &'a Recipe<'a>, cells: Raster<'a>) -> Self {
-        let (seeds, floor, hugs_rims) = (tuning.seeds(*count), tuning.floor(), tuning.hugs_rims());
+    pub fn new(recipe: &'a Recipe<'a>, cells: Raster<'a>) -> Self {
+        let Recipe { problem, tuning, plan, .. } = recipe;
+        let (seeds, floor, hugs_rims) = (recipe.seeds(), tuning.floor(), tuning.hugs_rims());
         Self { problem, plan, cells, seeds, floor, hugs_rims, kept: None, eager: false }
     }
 

@@ -39,6 +39,7 @@ pub(super) struct Tuning {
     /// Whether regions are so small that only merging keeps their areas even.
     crowded: bool,
     volume: bool,
+    tracking: bool,
 }
 
 impl Tuning {
@@ -53,6 +54,7 @@ impl Tuning {
             compactness,
             stiffness: (compactness + 0.05) / 0.3 * 0.78 / (1.03 - compactness),
             crowded: shape.pixels() / count < fewest_cells(shape),
+            tracking: problem.tracking,
             volume: shape.is_volume(),
         }
     }
@@ -62,11 +64,13 @@ impl Tuning {
         self.preset.fineness
     }
 
-    /// The seeds for so many regions. Toward full compactness, nothing is left to merge.
-    pub fn seeds(&self, regions: usize) -> usize {
+    /// The seeds for so many regions and cells. Toward full compactness, nothing is left to merge.
+    pub fn seeds(&self, regions: usize, cells: usize) -> usize {
         let share =
             ((1.0 - self.compactness) / 0.3).clamp(if self.crowded { 0.5 } else { 0.0 }, 1.0);
-        regions + (regions as f32 * (self.preset.seeds - 1.0) * share + 0.5) as usize
+        let wanted = regions + (regions as f32 * (self.preset.seeds - 1.0) * share + 0.5) as usize;
+        // A seed with few cells to grow over only makes work for the merge.
+        wanted.min((cells / 2).max(regions + regions.div_ceil(3)))
     }
 
     /// Seeds on the rims catch the slivers that tiles cut off, but leave the grid of near squares.
@@ -119,9 +123,9 @@ impl Tuning {
     }
 
     /// The sweeps over a level with `cells_each` cells for each region, whose labels come enlarged
-    /// by `factors`, and may have been `carried` from another frame.
-    pub fn sweeps(&self, cells_each: usize, factors: [usize; 3], carried: bool) -> usize {
-        let long_borders = cells_each >= LARGE_REGION && !self.volume && !carried;
+    /// by `factors`. In a video, the time of a second one on long borders goes to tracking.
+    pub fn sweeps(&self, cells_each: usize, factors: [usize; 3]) -> usize {
+        let long_borders = cells_each >= LARGE_REGION && !self.volume && !self.tracking;
         if self.fineness() > 1 || factors.contains(&3) || long_borders { MOST_SWEEPS } else { 1 }
     }
 }
