@@ -21,6 +21,7 @@ from PIL import Image
 
 import superpix_ergc
 import superpix_metrics
+from superpix import as_int32
 
 COUNTS = (100, 200, 400, 1200)
 TITLES = {
@@ -67,7 +68,7 @@ def evaluate(method: Method, sample: Sample, count: int) -> Figures:
     labels, own_time = method(sample.image, count)
     # CPU time leaves out other programs, and a peer's own figure leaves out its wrapper.
     elapsed = min(own_time, 1000 * (time.thread_time() - start))
-    labels = superpix_metrics.as_int32("labels", labels)
+    labels = as_int32("labels", labels)
     fits = [superpix_metrics.agreement(labels, truth) for truth in sample.truths]
     shapes = superpix_metrics.regularity(labels)
     return {

@@ -555,8 +555,8 @@ enum spx_boundaries
 #endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
  {
     /**
-     * For `accurate` and `cuts`, the model where it covers the input, and otherwise local
-     * contrast. `ergc` uses none.
+     * For `accurate` and `cuts`, the model where it covers the input and no side is under 16
+     * pixels, and otherwise local contrast. `ergc` uses none.
      */
     SPX_BOUNDARIES_DEFAULT = 0,
     /**

@@ -243,6 +243,32 @@ fn outliers_flatten_nothing_and_small_objects_keep_their_borders() {
 }
 
 #[test]
+fn a_small_object_stands_out_in_float_colour() {
+    let (rng, shape) = (&mut Rng::with_seed(9), Shape::image(300, 300));
+    let disc =
+        draw(shape, |[x, y, _]| usize::from((x as f32 - 141.3).hypot(y as f32 - 170.6) < 5.4));
+    let looks = [
+        [[0.2, 0.4, 0.6], [0.2, 0.4, 0.9]],
+        [[0.5; 3], [0.6; 3]],
+        [[1000.0; 3], [999.8; 3]],
+        [[-0.5; 3], [-0.5, -0.7, -0.5]],
+    ];
+    for (colours, noise) in looks.into_iter().flat_map(|colours| [(colours, 0.0), (colours, 0.01)])
+    {
+        let values: Vec<f32> = disc
+            .iter()
+            .flat_map(|&inside| colours[inside])
+            .map(|value: f32| value + noise * rng.f32())
+            .collect();
+        let labels = try_segment(&Image::new(&values, shape, Format::Rgb), &Options::new(300), rng)
+            .unwrap()
+            .labels;
+        let wrong = (1.0 - accuracy(&labels, &disc)) * shape.pixels() as f64;
+        assert!(wrong < 9.0, "{wrong} pixels of 90 are wrong for {colours:?} with noise {noise}");
+    }
+}
+
+#[test]
 fn values_outside_a_mask_have_no_effect_and_nan_inside_is_refused() {
     let (rng, shape) = (&mut Rng::with_seed(6), Shape::image(70, 50));
     for (kind, method) in (0..MASK_KINDS).flat_map(|kind| METHODS.map(|method| (kind, method))) {

@@ -157,7 +157,7 @@ class Description(TypedDict, total=False):
     """An `spx_format` in lower case; by default rgb for 3 channels, rgba for 4, or else plain.
     NV12, NV21 and I420 come as in OpenCV, one 2-D array of 3/2 the height."""
     mask: Array | None
-    """Of bool or uint8: 0 where a pixel is left out."""
+    """0 where a pixel is left out. Types other than bool and uint8 are converted."""
     spacing: Sequence[float] | None
     weights: Sequence[float] | None
     """One for each channel. They make the default format plain."""
@@ -207,6 +207,7 @@ def describe(image: Array, given: Description) -> tuple[Image, tuple[int, ...]]:
     described.channels, described.format = channels, code(_FORMATS, pixel_format)
     described.samples = view(image, len(shape))
     if (mask := given.get("mask")) is not None:
+        mask = described.kept_mask = mask if mask.dtype in (bool, np.uint8) else mask != 0
         described.mask = view(_matching("mask", mask, shape), len(shape))
     if (depth_map := given.get("depth_map")) is not None:
         described.depth_map = view(_matching("depth_map", depth_map, shape), len(shape))

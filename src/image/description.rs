@@ -169,6 +169,10 @@ impl<'a> Image<'a> {
         self.format != Format::Plain || self.channels == 1
     }
 
+    pub(super) fn has_depth(&self) -> bool {
+        cfg!(feature = "formats") && self.depth_map.is_some()
+    }
+
     /// Never true in a build without masks, so that the linker drops their code.
     pub(crate) fn is_masked(&self) -> bool {
         cfg!(feature = "masks") && self.mask.is_some()

@@ -59,7 +59,8 @@ pub(super) fn yuv_to_srgb<S: Simd>([y, u, v]: Colour<S>) -> Colour<S> {
     [y + v * 1.402, y - u * 0.344_136 - v * 0.714_136, y + u * 1.772]
 }
 
-/// From sRGB, clamped to 0 to 1, to XYZ relative to the white point.
+/// From sRGB to XYZ relative to the white point. Values may pass white by a quarter, so that
+/// highlights that a survey has missed still stand out.
 #[inline(always)]
 pub(super) fn srgb_to_xyz<S: Simd>([red, green, blue]: Colour<S>) -> Colour<S> {
     let (red, green, blue) = (linear::<S>(red), linear::<S>(green), linear::<S>(blue));
@@ -80,7 +81,7 @@ pub(super) fn xyz_to_lab<S: Simd>([x, y, z]: Colour<S>) -> Colour<S> {
 /// Undoes sRGB's gamma, by a polynomial fitted for the least error in L.
 #[inline(always)]
 fn linear<S: Simd>(encoded: S::f32s) -> S::f32s {
-    let v = encoded.max(0.0).min(1.0);
+    let v = encoded.max(0.0).min(1.25);
     let curve = (((v * -0.118_256_24 + 0.528_505_4) * v + 0.559_820_1) * v + 0.028_356_517) * v
         + 0.001_055_179;
     v.simd_gt(0.040_45).select(curve, v * (1.0 / 12.92))

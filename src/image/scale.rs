@@ -87,15 +87,19 @@ impl<'a> Survey<'a> {
 
     /// The map of red, green and blue together onto 0 to 1.
     pub fn colour(&mut self, view: &View<'_>, channels: [usize; 3], mask: Option<&[u8]>) -> Affine {
-        let [low, high] = self.spread(view, &channels, mask, f64::is_finite).range;
+        let Spread { range: [low, high], noise } =
+            self.spread(view, &channels, mask, f64::is_finite);
         if high == low {
             let departures =
                 channels.map(|c| self.typical_departure(view, c, mask, f64::is_finite, low));
             return Affine::stretching(around(low, departures.into_iter().fold(0.0, larger)), 1.0);
         }
         // Black stays at zero where it plausibly is, which keeps hues as they are.
-        let black = if low >= 0.0 && low <= 0.75 * high { 0.0 } else { low };
-        Affine::stretching([2.0 * black, 2.0 * high], 1.0)
+        if low >= 0.0 && low <= 0.75 * high {
+            return Affine::stretching([0.0, 2.0 * high], 1.0);
+        }
+        let width = larger(1.1 * (high - low), noise * (SPAN / LOUDEST_NOISE));
+        Affine::stretching(around(0.5 * (low + high), 0.5 * width), 1.0)
     }
 
     fn spread(

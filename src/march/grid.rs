@@ -111,11 +111,11 @@ impl<const AXES: usize> Domain for Grid<AXES> {
         let mut earlier = [[0.0; WIDEST / size_of::<f32>()]; AXES];
         for (targets, values) in targets.chunks(lanes).zip(values.chunks_exact_mut(lanes)) {
             for (lane, &target) in targets.iter().enumerate() {
-                for axis in 0..AXES {
+                for (axis, earlier) in earlier.iter_mut().enumerate() {
                     let step = if axis == 0 { 1 } else { self.steps[axis] };
                     let (before, after) =
                         (times[target as usize - step], times[target as usize + step]);
-                    earlier[axis][lane] = if before < after { before } else { after };
+                    earlier[lane] = if before < after { before } else { after };
                 }
             }
             let potential = S::f32s::from_slice(simd, values);
@@ -126,9 +126,9 @@ impl<const AXES: usize> Domain for Grid<AXES> {
             // Solving relative to the earliest neighbour keeps the precision at large times.
             let first = lags[0].min(lags[1]).min(lags[AXES - 1]);
             let mut delay = S::f32s::splat(simd, f32::INFINITY);
-            for axis in 0..AXES {
-                lags[axis] = (lags[axis] - first).min(potential * widest);
-                delay = delay.min(lags[axis] + potential * self.spacing[axis]);
+            for (lag, &spacing) in lags.iter_mut().zip(&self.spacing) {
+                *lag = (*lag - first).min(potential * widest);
+                delay = delay.min(*lag + potential * spacing);
             }
             delay = delay.min(self.meeting(simd, &lags, potential, &[0, 1]));
             if AXES == 3 {

@@ -5,7 +5,7 @@ use crate::boundary::write_chances;
 use crate::error::{Result, Status, fit_output};
 use crate::image::{Image, LabCode};
 use crate::options::{Method, Options};
-use crate::workspace::{Arena, addressable};
+use crate::workspace::Arena;
 
 /// What an edge map has a probability for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, bytemuck::Contiguous)]
@@ -31,7 +31,7 @@ fn guided<'a>(options: &Options<'a>) -> Options<'a> {
 pub fn edge_map_workspace_size(image: &Image<'_>, options: &Options<'_>) -> Result<usize> {
     let problem = Problem::new(image, &guided(options))?;
     Status::NotBuilt.unless(problem.with_edges)?;
-    addressable(Arena::measure(|arena| Preparation::carve(arena, image, &problem, 0)))
+    Preparation::size(image, &problem, 0)
 }
 
 /// Writes the dense map of boundary probabilities, from 0 to 1, that guides the methods. Of the

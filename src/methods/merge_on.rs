@@ -29,6 +29,7 @@ pub(super) fn run(
     let (mut graph, table) = carve(&mut Arena::new(scratch), job.problem);
     let (runner, cost) = (job.runner.part(1.0, 1.0), MergeCost::new(&job.raster, 1.0));
     let room = job.count * RegionGraph::borders_each(job.problem.shape);
+    graph.spacing = job.problem.spacing;
     graph.scan(labels, job.count, &job.raster, &runner);
     let mut joined = 0;
     let mut dropped_borders = job.problem.shape.is_volume() && graph.used == room;

@@ -17,14 +17,14 @@ use crate::error::{Result, Status, fit_output};
 
 use crate::image::{Image, LabCode};
 use crate::options::{Method, Options, Outputs};
-use crate::workspace::{Arena, addressable};
+use crate::workspace::Arena;
 use prepare::Preparation;
 
 /// The bytes of workspace that [`segment_into`] needs. It depends on the image's description and
 /// on the options, never on pixel values, so the image's views may be empty.
 pub fn workspace_size(image: &Image<'_>, options: &Options<'_>) -> Result<usize> {
     let (problem, scratch) = plan(image, options)?;
-    addressable(Arena::measure(|arena| Preparation::carve(arena, image, &problem, scratch)))
+    Preparation::size(image, &problem, scratch)
 }
 
 /// Segments an image in the caller's buffers, and returns the number of regions.
@@ -64,8 +64,7 @@ fn run(
     outputs: Outputs<'_>,
 ) -> Result<usize> {
     let (problem, scratch) = plan(image, options)?;
-    let carve = |arena: &mut Arena<'_>| drop(Preparation::carve(arena, image, &problem, scratch));
-    let mut arena = Arena::checked(workspace, addressable(Arena::measure(carve))?)?;
+    let mut arena = Arena::checked(workspace, Preparation::size(image, &problem, scratch)?)?;
     let (pixels, method) = (image.shape.pixels(), options.method);
     Status::WrongMethod.unless(outputs.distances.is_none() || method == Method::Ergc)?;
     Status::WrongMethod

@@ -7,7 +7,7 @@ use crate::limits::MAX_REGIONS;
 use crate::options::{Method, Options};
 use crate::parallel::Runner;
 use crate::regions::pieces::clean_mask;
-use crate::workspace::Arena;
+use crate::workspace::{Arena, addressable};
 
 const ANY_GUIDED: bool = cfg!(any(feature = "accurate", feature = "cuts", feature = "ergc"));
 
@@ -97,6 +97,13 @@ pub(super) struct Preparation<'a> {
 }
 
 impl<'a> Preparation<'a> {
+    /// The workspace that [`Self::carve`] needs.
+    pub fn size(image: &Image<'_>, problem: &Problem, method_scratch: u64) -> Result<usize> {
+        addressable(Arena::measure(|arena| {
+            Preparation::carve(arena, image, problem, method_scratch)
+        }))
+    }
+
     /// Also leaves `method_scratch` bytes for what follows.
     pub fn carve(
         arena: &mut Arena<'a>,

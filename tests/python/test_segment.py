@@ -47,6 +47,7 @@ def test_masks_depth_and_camera_frames():
     mask = np.zeros(PHOTO.shape[:2], bool)
     mask[20:150, 30:200] = mask[190, 5] = True
     assert np.array_equal(superpix.segment(PHOTO, 30, mask=mask) >= 0, mask)
+    assert np.array_equal(superpix.segment(PHOTO, 30, mask=mask * 256) >= 0, mask)
     assert superpix.segment(PHOTO, 30, mask=mask, min_island_area=2)[190, 5] == -1
     labels = superpix.segment(np.zeros_like(PHOTO), 30, depth_map=mask + 1.0)
     assert not set(labels[25:145, 35:195].ravel()) & set(labels[~mask])

@@ -61,7 +61,9 @@ impl<'a> Recipe<'a> {
 
     pub fn scratch_size(&self) -> u64 {
         let drawing = Arena::measure(|arena| {
-            (1..self.plan.levels().len()).for_each(|level| drop(self.carve_cells(arena, level)));
+            for level in 1..self.plan.levels().len() {
+                self.carve_cells(arena, level);
+            }
             self.carve_buffers(arena)
         });
         drawing.max(if cfg!(feature = "masks") && self.problem.masked {

@@ -24,6 +24,8 @@ const FINE: Preset = Preset { seeds: 6.0, fineness: 4, ..FAST };
 /// `accurate` with boundary probabilities.
 const GUIDED: Preset = Preset { seeds: 10.0, fineness: 4, floor: 60.0, charge: 24.0 };
 
+/// From this compactness on, regions keep to a grid.
+const NEAR_SQUARES: f32 = 0.7;
 pub(super) const MOST_SWEEPS: usize = 2;
 /// The cells for each region from which borders are long enough to need a second sweep.
 const LARGE_REGION: usize = 700;
@@ -59,15 +61,16 @@ impl Tuning {
         }
     }
 
-    /// The multiple of the usual number of cells.
+    /// The multiple of the usual number of cells. With little to merge, they must be finer for
+    /// areas to be even.
     pub fn fineness(&self) -> usize {
-        self.preset.fineness
+        self.preset.fineness.max(if self.compactness < NEAR_SQUARES { 1 } else { 2 })
     }
 
     /// The seeds for so many regions and cells. Toward full compactness, nothing is left to merge.
     pub fn seeds(&self, regions: usize, cells: usize) -> usize {
-        let share =
-            ((1.0 - self.compactness) / 0.3).clamp(if self.crowded { 0.5 } else { 0.0 }, 1.0);
+        let share = ((1.0 - self.compactness) / (1.0 - NEAR_SQUARES))
+            .clamp(if self.crowded { 0.5 } else { 0.0 }, 1.0);
         let wanted = regions + (regions as f32 * (self.preset.seeds - 1.0) * share + 0.5) as usize;
         // A seed with few cells to grow over only makes work for the merge.
         wanted.min((cells / 2).max(regions + regions.div_ceil(3)))
@@ -75,7 +78,7 @@ impl Tuning {
 
     /// Seeds on the rims catch the slivers that tiles cut off, but leave the grid of near squares.
     pub fn hugs_rims(&self) -> bool {
-        self.compactness < 0.7 && !self.crowded
+        self.compactness < NEAR_SQUARES && !self.crowded
     }
 
     /// The least potential of the march.
@@ -87,7 +90,7 @@ impl Tuning {
     pub fn buckets(&self) -> Buckets {
         Buckets {
             unit: 0.5 * self.floor() + 1.0,
-            bits: if self.compactness < 0.7 { 2 } else { 5 },
+            bits: if self.compactness < NEAR_SQUARES { 2 } else { 5 },
             octaves: 20,
         }
     }

@@ -217,9 +217,11 @@ impl<'a> Ring<'a> {
             );
             self.groups[length] = [VOID; 4];
             for (quad, planes) in mean_planes.chunks_mut(4 * plane).enumerate() {
-                let palette = &level.palette[quad..];
+                let (palette, quads) = (&level.palette[quad..], quads(channels));
+                // Clamping is free where a bounds check is not.
+                let last = palette.len().checked_sub(1).expect("the palette starts with void");
                 for (group, &label) in self.groups.iter_mut().zip(&self.half_labels[..length]) {
-                    *group = palette[(label + 1) as usize * quads(channels)];
+                    *group = palette[((label + 1) as u32 as usize * quads).min(last)];
                 }
                 split_groups(simd, &self.groups[..padded], planes, plane);
             }
@@ -236,18 +238,20 @@ impl<'a> Ring<'a> {
             for (index, labels) in
                 bytemuck::cast_slice_mut::<i32, u8>(labels).chunks_mut(8 * lanes).enumerate()
             {
-                let mut bytes = [[Lanes::<S>::splat(simd, 0); 4]; 2];
-                for byte in 0..4 {
+                let [mut left, mut right] = [[Lanes::<S>::splat(simd, 0); 4]; 2];
+                for (byte, (left, right)) in left.iter_mut().zip(&mut right).enumerate() {
                     if byte < label_bytes {
                         let at = byte * plane + index * lanes;
-                        let [even, odd] = [at, half + at].map(
-                            #[inline(always)]
-                            |at| Lanes::<S>::from_slice(simd, &halves[at..at + lanes]),
-                        );
-                        (bytes[0][byte], bytes[1][byte]) = even.interleave(odd);
+                        let even = Lanes::<S>::from_slice(simd, &halves[at..at + lanes]);
+                        (*left, *right) = even.interleave(Lanes::<S>::from_slice(
+                            simd,
+                            &halves[half + at..][..lanes],
+                        ));
                     }
                 }
-                for (mut bytes, labels) in bytes.into_iter().zip(labels.chunks_mut(4 * lanes)) {
+                for (mut bytes, labels) in
+                    [left, right].into_iter().zip(labels.chunks_mut(4 * lanes))
+                {
                     if label_bytes == 2 {
                         let void = (bytes[0] & bytes[1]).simd_eq(VOID).select(bytes[0], bytes[2]);
                         (bytes[2], bytes[3]) = (void, void);
