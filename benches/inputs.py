@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Callable, Sequence
+from ctypes import byref
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -47,14 +48,41 @@ def forms_table(samples: Sequence[Sample], frame: Array) -> str:
     return table(["Form", "ASA at 400", "ms at 1080p", "Over RGB"], rows)
 
 
+def with_kept_buffers(image: Array, count: int, threads: int) -> Callable[[], int]:
+    """The C call alone: mapping gigabytes of fresh pages takes about as long as segmenting."""
+    problem = superpix.Problem(image, count, {"threads": threads})
+    arguments, labels = problem.arguments(), np.empty(problem.shape, np.int32)
+    return lambda: superpix.call("spx_segment", *arguments, *superpix.buffer(labels))
+
+
+def memory_table() -> str:
+    rows = []
+    for shape, count in (
+        ((480, 640, 3), 2048),
+        ((1080, 1920, 3), 2000),
+        ((30, 101, 122, 1), 1700),
+        ((300, 512, 512, 1), 20000),
+    ):
+        image, cells = np.broadcast_to(np.uint8(0), shape), []
+        mask = image[..., 0]
+        cases: list[superpix.Settings] = [{}, {"mask": mask}, {"method": "accurate"}]
+        for settings in cases:
+            problem = superpix.Problem(image, count, settings)
+            size = superpix.call("spx_workspace_size", byref(problem.image), byref(problem.options))
+            cells.append(f"{size / mask.size:.1f}")
+        name = "x".join(map(str, shape[-2::-1])) + (" colour" if shape[-1] == 3 else " grey")
+        rows.append([name, count, *cells])
+    return table(["Bytes a pixel", "K", "`fast`", "with a mask", "`accurate`"], rows)
+
+
 def sizes_table(frame: Array) -> str:
     """One frame tiled, so that the detail and the region size stay the same."""
     rows = []
     for across, down in ((1, 1), (2, 2), (2, 5), (8, 12)):
         image = np.tile(frame, (down, across, 1))
-        pixels, repeats = image.size // 3, max(2, 40 // (across * down))
-        call = partial(superpix.segment, image, 2000 * across * down)
-        one, two = (best_time(partial(call, threads=threads), repeats) for threads in (1, 2))
+        pixels, repeats = image.size // 3, max(3, 100 // (across * down))
+        count = 2000 * across * down
+        one, two = (best_time(with_kept_buffers(image, count, n), repeats) for n in (1, 2))
         figures = f"{one:.1f}", f"{1e6 * one / pixels:.2f}", f"{one / two:.2f}x"
         rows.append([f"{pixels / 1e6:.0f}", *figures])
     return table(["Megapixels", "ms", "ns a pixel", "Gain from two threads"], rows)
@@ -81,6 +109,7 @@ def main() -> None:
     arguments = parser.parse_args()
     frame = read_rgb(arguments.photo, (1920, 1080))
     print(forms_table(load_bsds(arguments.bsds), frame), flush=True)
+    print(memory_table())
     print(sizes_table(frame), volumes_table(arguments.volume, arguments.truth), sep="\n")
 
 
