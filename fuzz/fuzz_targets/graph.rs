@@ -69,8 +69,10 @@ unsafe fn run(draw: &mut Draw<'_>) {
     if !succeeded(status, &labels) {
         return;
     }
+    let start = seeds.iter().map(|seed| seed.distance).fold(0.0, f32::min);
     assert!(
-        labels.iter().all(|&label| label >= 0) && distances.iter().all(|distance| *distance >= 0.0)
+        labels.iter().all(|&label| label >= 0)
+            && distances.iter().all(|distance| *distance >= start)
     );
     if seeds.is_empty() {
         // Joining the ends of each edge within a cluster leaves one piece for each.

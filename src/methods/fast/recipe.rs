@@ -66,11 +66,10 @@ impl<'a> Recipe<'a> {
             }
             self.carve_buffers(arena)
         });
-        drawing.max(if cfg!(feature = "masks") && self.problem.masked {
-            Arena::measure(|arena| self.carve_mender(arena))
-        } else {
-            0
-        })
+        if cfg!(feature = "masks") && self.problem.masked {
+            return drawing.max(Arena::measure(|arena| self.carve_mender(arena)));
+        }
+        drawing
     }
 
     pub fn carve_cells<'w>(&self, arena: &mut Arena<'w>, level: usize) -> Cells<'w> {
