@@ -11,11 +11,11 @@ import os
 import sys
 import threading
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
 from ctypes import POINTER, byref, c_double, c_float, c_int32, c_size_t, c_ssize_t, c_void_p, sizeof
 from ctypes.util import find_library
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
+from queue import SimpleQueue
 from typing import Any, TypedDict, Unpack
 
 import numpy as np
@@ -31,6 +31,7 @@ _BOUNDARIES = ("default", "model", "contrast", "pixel map", "pair map")
 _VECTORS = ("best", "avx2", "sse4", "baseline")
 _SAMPLES = {np.dtype(name): code for code, name in enumerate(("u1", "u2", "i2", "f4", "f8"))}
 _SAMPLES[np.dtype(bool)] = 0
+_MOST_THREADS = 1024
 _LARGEST_KEPT = 64 << 20
 _kept = threading.local()
 
@@ -235,15 +236,26 @@ def _defaults() -> tuple[Image, _Options]:
 @cache
 def _parallel_for(threads: int, _process: int) -> Any:
     """A pool for each process, since a forked one has lost its threads."""
-    pool = ThreadPoolExecutor(max(threads - 1, 1))
+    jobs: SimpleQueue[tuple[Callable[[], None], SimpleQueue[None]]] = SimpleQueue()
+
+    def serve() -> None:
+        while True:
+            job, finished = jobs.get()
+            job()
+            finished.put(None)
 
     def run(_user: int, count: int, task: Callable[[int, int], None], context: int) -> None:
-        others = [pool.submit(task, context, index) for index in range(1, count)]
+        finished: SimpleQueue[None] = SimpleQueue()
+        for index in range(1, count):
+            jobs.put((partial(task, context, index), finished))
         try:
             task(context, 0)
         finally:
-            wait([other for other in others if not other.cancel()])
+            for _ in range(1, count):
+                finished.get()
 
+    for _ in range(threads - 1):
+        threading.Thread(target=serve, daemon=True).start()
     return _ParallelFor(run)
 
 
@@ -269,7 +281,7 @@ class Problem:
             boundaries = "pair map" if pairs else "pixel map"
         options.boundaries = code(_BOUNDARIES, boundaries)
         options.threads = size(settings.get("threads", 1))
-        if options.threads > 1:
+        if 1 < options.threads <= _MOST_THREADS:
             options.parallel_for = _parallel_for(options.threads, os.getpid())
         if progress := settings.get("progress"):
             options.progress = _Progress(lambda _user, done: progress(done) is False)

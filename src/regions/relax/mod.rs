@@ -85,7 +85,7 @@ impl Relaxation<'_> {
         );
         // Margins are work done twice, so bands are as few as keep workers and progress going.
         let wanted =
-            (shape.pixels() >> 22).max(if scratch.workers > 1 { 4 * scratch.workers } else { 1 });
+            (shape.pixels() >> 22).max(if scratch.workers > 1 { 2 * scratch.workers } else { 1 });
         let most = (layout.slices / (16 * self.sweeps)).max(scratch.workers);
         let thickness = layout.slices.div_ceil(wanted.min(most)).max(2 * self.sweeps);
         let bands =
