@@ -2,7 +2,7 @@
 
 use super::memory::{Cell, Memory};
 use super::motion::{Motion, PROBES, Template, distance, total_distance};
-use crate::image::{PlanesMut, Shape};
+use crate::image::{Planes, PlanesMut, Shape};
 use crate::parallel::Runner;
 use crate::workspace::Arena;
 use bytemuck::{Pod, Zeroable};
@@ -20,6 +20,8 @@ const INNER_FIT: f32 = 2.8;
 const RIM_FIT: f32 = 1.1;
 /// A moving region that has grown past this multiple of the mean area keeps only half of itself.
 const OVERGROWN: f32 = 3.0;
+/// A moved cell is left to the march if an edge at least this strong follows it.
+const EDGE: u8 = 50;
 /// If a smaller share of the regions is found, the scene has been cut.
 const FEWEST_FOUND: f32 = 0.4;
 
@@ -91,6 +93,18 @@ impl<'a> Tracker<'a> {
             self.shift_cells(features);
             true
         })
+    }
+
+    /// Leaves the moved cells at likely boundaries to the march, which will follow those.
+    pub fn release_edges(&mut self, edges: &Planes<'_>) {
+        let cells = &mut self.kept[..edges.shape.pixels()];
+        for (row, cells) in cells.chunks_mut(edges.shape.width).enumerate() {
+            for axis in 0..edges.channels {
+                for (kept, &edge) in cells.iter_mut().zip(edges.row(row, axis)) {
+                    *kept = if *kept < STILL && edge >= EDGE { -1 } else { *kept };
+                }
+            }
+        }
     }
 
     /// Remembers the labels of the cells that were last predicted on.

@@ -83,6 +83,9 @@ fn draw(
     if let (Some(tracker), Some(mut held)) = (&mut tracker, held) {
         held.bytes.copy_from_slice(rasters[last].features.bytes);
         carrying = tracker.predict(&mut held, levels[last].finest(), runner);
+        if let Some(edges) = rasters[last].edges.filter(|_| carrying) {
+            tracker.release_edges(&edges);
+        }
         rasters[last].features = held.finish();
     }
     if let Some(mut sharp) = sharp {
