@@ -6,6 +6,8 @@ lint_rust() {
     cargo clippy --locked --all-targets --features cli,capi -- -D warnings
     cargo clippy --locked --no-default-features -- -D warnings
     cargo clippy --locked --no-default-features --features capi,panic-handler -- -D warnings
+    cargo fmt --check --manifest-path fuzz/Cargo.toml
+    cargo clippy --locked --manifest-path fuzz/Cargo.toml -- -D warnings
     RUSTDOCFLAGS="-D warnings" cargo doc --locked --no-deps --features rayon
 }
 
@@ -15,7 +17,7 @@ lint_c() {
     # Each header stands alone, under a second compiler.
     clang -std=c99 $warnings -fsyntax-only include/superpix.h
     clang++ -std=c++17 $warnings -fsyntax-only -isystem "$(pkg-config --variable=includedir opencv4)" \
-        include/superpix.hpp include/superpix/*.hpp
+        -Iinclude include/superpix.hpp include/superpix/*.hpp benches/*.cpp
 }
 
 lint_python() {

@@ -1,6 +1,6 @@
 """Times the calls on label maps at 1080p beside scikit-image and `fast`, and prints Markdown.
 
-Usage: python benches/analysis.py PHOTO
+Usage: benches/run analysis.py PHOTO
 """
 
 # mypy: allow-untyped-calls

@@ -91,7 +91,8 @@ def plot(results: dict[str, list[Figures]], path: Path) -> None:
     for name, (_, figures, _) in results.items():
         point, colour = (figures["ms"], figures["asa"]), "grey" if name in PEERS else "tab:blue"
         axes.plot(*point, "o", color=colour)
-        axes.annotate(name.strip("`"), point, xytext=(6, -3), textcoords="offset points")
+        side, shift = ("right", -6) if name == "OpenCV SLIC" else ("left", 6)
+        axes.annotate(name.strip("`"), point, (shift, -3), textcoords="offset points", ha=side)
     axes.xaxis.set_major_formatter("{x:g}")
     axes.spines[["top", "right"]].set_visible(False)
     figure.savefig(path, dpi=110)

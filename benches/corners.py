@@ -13,9 +13,9 @@ METHODS = ("fast", "accurate", "ergc", "cuts")
 
 
 def least(method: Method, image: Array, count: int) -> float:
-    """The best of as many runs as fit in a fifth of a second."""
+    """The best of as many runs as fit in a fifth of a second, and of three unless very slow."""
     times = [method(image, count)[1]]
-    while sum(times) < 200 and len(times) < 50:
+    while len(times) < 50 and sum(times) < (200 if len(times) >= 3 else 3000):
         times.append(method(image, count)[1])
     return min(times)
 

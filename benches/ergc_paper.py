@@ -224,7 +224,7 @@ def page(results: Results, images: int) -> str:
     leaders = sorted({results.best_peer("asa"), results.best_peer("recall")})
     return f"""# The ERGC paper, reproduced
 
-`python benches/ergc_paper.py BSDS500` writes this page. [ergc.md](ergc.md) describes the method.
+`benches/run ergc_paper.py BSDS500` writes this page. [ergc.md](ergc.md) describes the method.
 
 Scores are the library's [metrics](metrics.md), averaged over each image's human segmentations and
 then over the {images} images of BSDS500 val. The paper used all 500 images. Lists of four figures

@@ -4,17 +4,25 @@ import argparse
 import os
 import subprocess
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import numpy as np
-from common import ROOT, best_time, read_rgb, table
-from corners import METHODS, least
-from peers import ours
+from common import ROOT, Array, best_time, read_rgb, table
+from corners import METHODS
+
+import superpix
 
 
 def run(*command: object) -> str:
     words, environment = [str(word) for word in command], os.environ | {"RAYON_NUM_THREADS": "1"}
     return subprocess.check_output(words, text=True, cwd=ROOT, env=environment)
+
+
+def python(image: Array, method: str, count: int) -> float:
+    """The best of half a second's runs, as for the other interfaces."""
+    call = partial(superpix.segment, image, count, method=method)
+    return best_time(call, round(500 / best_time(call)) + 1)
 
 
 def main(photo: Path, folder: Path) -> None:
@@ -48,7 +56,7 @@ def main(photo: Path, folder: Path) -> None:
         times = {
             "Rust": run(release / "examples" / "time", raw, width, height, count).split(),
             **dict(zip(("C", "C++", "OpenCV"), map(str.split, native), strict=True)),
-            "Python": [str(least(ours(method=method), image, count)) for method in METHODS],
+            "Python": [str(python(image, method, count)) for method in METHODS],
             "The tool, .npy to .npy": [str(tool(method, count)) for method in METHODS],
         }
         size = f"{width}x{height}, K = {count}"
