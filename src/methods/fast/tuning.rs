@@ -41,6 +41,7 @@ pub(super) struct Tuning {
     /// Whether regions are so small that only merging keeps their areas even.
     crowded: bool,
     volume: bool,
+    guided: bool,
     tracking: bool,
 }
 
@@ -56,6 +57,7 @@ impl Tuning {
             compactness,
             stiffness: (compactness + 0.05) / 0.3 * 0.78 / (1.03 - compactness),
             crowded: shape.pixels() / count < fewest_cells(shape),
+            guided: problem.with_edges,
             tracking: problem.tracking,
             volume: shape.is_volume(),
         }
@@ -72,8 +74,10 @@ impl Tuning {
         let share = ((1.0 - self.compactness) / (1.0 - NEAR_SQUARES))
             .clamp(if self.crowded { 0.5 } else { 0.0 }, 1.0);
         let wanted = regions + (regions as f32 * (self.preset.seeds - 1.0) * share + 0.5) as usize;
-        // A seed with few cells to grow over only makes work for the merge.
-        wanted.min((cells / 2).max(regions + regions.div_ceil(3)))
+        // A seed with few cells to grow over makes work for the merge, which `fast` spares.
+        // Edges steer a march unevenly, so under them only merging keeps small regions even.
+        let spared = (cells / 2).max(regions + regions.div_ceil(3));
+        if self.guided { wanted } else { wanted.min(spared) }
     }
 
     /// Seeds on the rims catch the slivers that tiles cut off, but leave the grid of near squares.
