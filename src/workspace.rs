@@ -73,8 +73,9 @@ impl<'a> Arena<'a> {
     }
 }
 
-/// A measured size as the public calls return it.
-pub(crate) fn addressable(size: u64) -> Result<usize> {
+/// The bytes that `carve` needs, as the public calls return them.
+pub(crate) fn size<'a, T>(carve: impl FnOnce(&mut Arena<'a>) -> T) -> Result<usize> {
+    let size = Arena::measure(carve);
     Status::TooLarge.unless(size <= isize::MAX as u64)?;
     Ok(size as usize)
 }

@@ -1,15 +1,15 @@
 //! The region adjacency graph as CSR arrays.
 
-use super::inputs::{sample_at, with_sample_type};
+use super::inputs::with_sample_type;
 use super::members::start_cursors;
-use super::pair_table::{PairSums, PairTable};
-use super::scan::differences;
 use super::{LabelMap, Values};
 use crate::error::{Result, Status, fit_output};
 use crate::image::{Element, View};
 use crate::regions::RegionGraph;
+use crate::regions::pair_table::{MOST_SLOTS, PairSums, PairTable};
+use crate::regions::scan::differences;
 use crate::simd::Vectors;
-use crate::workspace::{Arena, addressable};
+use crate::workspace::Arena;
 use fearless_simd::{dispatch, f64x2, prelude::*};
 
 /// What the contrast between two neighbouring pixels is.
@@ -41,21 +41,52 @@ pub struct Adjacency<'a> {
     pub affinities: Option<&'a mut [f32]>,
 }
 
+/// Exact sums along a border. Those for merging are single floats, which stop counting at 2^24.
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+struct Border {
+    regions: [u32; 2],
+    length: u64,
+    contrast: f64,
+}
+
+impl PairSums for Border {
+    #[inline(always)]
+    fn empty(regions: [u32; 2]) -> Self {
+        Self { regions, length: 0, contrast: 0.0 }
+    }
+
+    #[inline(always)]
+    fn regions(&self) -> [u32; 2] {
+        self.regions
+    }
+
+    #[inline(always)]
+    fn add(&mut self, part: &Self) {
+        self.length += part.length;
+        self.contrast += part.contrast;
+    }
+}
+
 /// The most borders that a map of this shape and count can have.
 fn most_borders(map: &LabelMap<'_>) -> u64 {
     let (count, pixels) = (map.count as u64, map.shape.pixels() as u64);
     (count * count.saturating_sub(1) / 2).min(pixels * map.shape.axes() as u64)
 }
 
-fn carve<'a>(arena: &mut Arena<'a>, map: &LabelMap<'_>, capacity: usize) -> PairTable<'a> {
+fn carve<'a>(
+    arena: &mut Arena<'a>,
+    map: &LabelMap<'_>,
+    capacity: usize,
+) -> (&'a mut [Border], &'a mut [u32]) {
     let room = (capacity / 2).max(map.count * RegionGraph::borders_each(map.shape));
-    PairTable::carve(arena, (room as u64).min(most_borders(map)) as usize)
+    let room = (room as u64).min(most_borders(map)) as usize;
+    (arena.take(room), arena.take_each(room, MOST_SLOTS / 2))
 }
 
 /// The workspace for [`adjacency`] when `neighbours` has room for `capacity` entries.
 pub fn adjacency_workspace_size(map: &LabelMap<'_>, capacity: usize) -> Result<usize> {
-    map.check_description()?;
-    addressable(Arena::measure(|arena| carve(arena, map, capacity)))
+    map.workspace_size(|arena| carve(arena, map, capacity))
 }
 
 /// Lists each region's neighbours, and returns the number of entries. Masked pixels border nothing.
@@ -79,8 +110,9 @@ pub fn adjacency(
     let mut arena = Arena::checked(workspace, adjacency_workspace_size(map, capacity)?)?;
     let offsets = fit_output(outputs.offsets, map.count + 1)?;
 
-    let mut table = carve(&mut arena, map, capacity);
-    let Values { view, channels } = values.unwrap_or(Values { view: View::default(), channels: 0 });
+    let (pairs, slots) = carve(&mut arena, map, capacity);
+    let mut table = PairTable::new(pairs, slots);
+    let Values { view, channels } = values.unwrap_or(Values::none());
     let level = Vectors::Best.level();
     // A constant number of channels unrolls the work on each pair.
     with_sample_type!(view.sample, T => match contrast {
@@ -92,8 +124,8 @@ pub fn adjacency(
             dispatch!(level, simd => add_pairs::<_, T>(simd, map, measure, &mut table))
         }
     });
-    let dropped = table.dropped;
-    let (pairs, unsorted) = table.finish();
+    let PairTable { used, dropped, .. } = table;
+    let (pairs, unsorted) = (&pairs[..used], &mut slots[..2 * used]);
     let entries = 2 * (pairs.len() as u64 + dropped).min(most_borders(map));
     if entries > capacity as u64 {
         return Err(Status::OutputTooSmall.with_amount(entries));
@@ -123,7 +155,7 @@ pub fn adjacency(
     Ok(entries)
 }
 
-fn mean_contrast(pair: &PairSums) -> f64 {
+fn mean_contrast(pair: &Border) -> f64 {
     pair.contrast / pair.length as f64
 }
 
@@ -133,7 +165,7 @@ fn add_pairs<S: Simd, T: Element + Into<f64>>(
     simd: S,
     map: &LabelMap<'_>,
     (view, channels, is_edge_map): (&View<'_>, usize, bool),
-    table: &mut PairTable<'_>,
+    table: &mut PairTable<'_, Border>,
 ) {
     let (strides, height) = (view.strides, map.shape.height);
     let start_of = |row: usize| [0, row % height, row / height];
@@ -154,13 +186,14 @@ fn add_pairs<S: Simd, T: Element + Into<f64>>(
                 for channel in 0..channels as isize {
                     let at = first
                         .wrapping_add_signed(x as isize * strides.x + channel * strides.channel);
-                    let here: f64 = sample_at::<T>(view, at).into();
-                    let there: f64 = sample_at::<T>(view, at.wrapping_add_signed(step)).into();
+                    let here: f64 = view.read::<T>(at).into();
+                    let there: f64 = view.read::<T>(at.wrapping_add_signed(step)).into();
                     sum += if is_edge_map { here + there } else { (here - there) * (here - there) };
                 }
                 let contrast =
                     if is_edge_map { 0.5 * sum } else { f64x2::splat(simd, sum).sqrt()[0] };
-                table.add(near[x] as u32, far[x] as u32, contrast);
+                let regions = [near[x] as u32, far[x] as u32];
+                table.add(regions, &Border { regions, length: 1, contrast });
             }
         }
     }
@@ -169,10 +202,10 @@ fn add_pairs<S: Simd, T: Element + Into<f64>>(
 /// Fills `offsets`, and gives `write` each entry with its neighbour and border. Listing the borders
 /// by region and then handing each to the other side sorts the neighbours in linear time.
 fn for_each_entry(
-    pairs: &[PairSums],
+    pairs: &[Border],
     offsets: &mut [u32],
     unsorted: &mut [u32],
-    mut write: impl FnMut(usize, u32, &PairSums),
+    mut write: impl FnMut(usize, u32, &Border),
 ) {
     let ends = || (0..).zip(pairs).flat_map(|(index, pair)| pair.regions.map(|end| (index, end)));
     let restart = |offsets: &mut [u32]| {

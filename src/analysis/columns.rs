@@ -4,7 +4,6 @@
 //! any vector width and layout, so floats give the same result everywhere.
 
 use super::Values;
-use super::inputs::sample_at;
 use crate::image::Element;
 use bytemuck::{Pod, Zeroable};
 use core::ops::{AddAssign, Mul, Range, Sub};
@@ -22,12 +21,27 @@ pub(super) trait Summed: Element {
         + Mul<Output = Self::Sum>;
     /// Floats are summed around one of their region's, lest a large mean swallow the variance.
     const ANCHORED: bool = Self::SAMPLE.is_float();
+
+    /// Only doubles can have squares out of range, so only they are multiplied by `gain`.
+    #[inline(always)]
+    fn widen(self, _gain: f64) -> Self::Sum {
+        self.into()
+    }
 }
 
 macro_rules! summed {
     ($($element:ty => $sum:ty),*) => { $(impl Summed for $element { type Sum = $sum; })* };
 }
-summed!(u8 => i32, u16 => f64, i16 => f64, f32 => f64, f64 => f64);
+summed!(u8 => i32, u16 => f64, i16 => f64, f32 => f64);
+
+impl Summed for f64 {
+    type Sum = f64;
+
+    #[inline(always)]
+    fn widen(self, gain: f64) -> f64 {
+        self * gain
+    }
+}
 
 /// The sums of one channel of one region, around an anchor.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -57,6 +71,7 @@ impl ValueSums {
 
 pub(super) struct Columns<'a, T: Summed> {
     values: Values<'a>,
+    gain: f64,
     /// Whether the sums lie as the samples do, padding included, so that a row is one loop.
     /// Otherwise each channel has its own stretch of them.
     interleaved: bool,
@@ -75,7 +90,7 @@ pub(super) fn lanes(channels: usize) -> usize {
 
 impl<'a, T: Summed> Columns<'a, T> {
     /// Each array of `scratch` has [`lanes`] elements for each of `width` columns.
-    pub fn new(values: Values<'a>, width: usize, scratch: [&'a mut [f64]; 3]) -> Self {
+    pub fn new(values: Values<'a>, gain: f64, width: usize, scratch: [&'a mut [f64]; 3]) -> Self {
         let (strides, size) = (values.view.strides, size_of::<T>() as isize);
         let channel = if values.channels > 1 { strides.channel } else { size };
         let pixel = strides.x / size;
@@ -91,7 +106,7 @@ impl<'a, T: Summed> Columns<'a, T> {
             sums.fill(0.0);
             bytemuck::cast_slice_mut(sums)
         });
-        Self { values, interleaved, first, steps, anchors, offsets, squares }
+        Self { values, gain, interleaved, first, steps, anchors, offsets, squares }
     }
 
     #[inline(always)]
@@ -105,7 +120,8 @@ impl<'a, T: Summed> Columns<'a, T> {
         let view = &self.values.view;
         for (channel, sums) in region.iter_mut().enumerate().filter(|_| T::ANCHORED) {
             if sums.anchor.is_nan() {
-                sums.anchor = T::Sum::from(sample_at(view, view.offset(position, channel))).into();
+                sums.anchor =
+                    view.read::<T>(view.offset(position, channel)).widen(self.gain).into();
             }
             self.anchors[self.index(column, channel)] = bytemuck::cast(sums.anchor);
         }
@@ -127,10 +143,7 @@ impl<'a, T: Summed> Columns<'a, T> {
             } else {
                 let at =
                     |column: usize| offset.wrapping_add_signed(column as isize * view.strides.x);
-                self.add(
-                    first..first + width,
-                    (0..width).map(|column| sample_at(&view, at(column))),
-                );
+                self.add(first..first + width, (0..width).map(|column| view.read(at(column))));
             }
         }
     }
@@ -145,7 +158,8 @@ impl<'a, T: Summed> Columns<'a, T> {
     fn add(&mut self, range: Range<usize>, samples: impl Iterator<Item = T>) {
         let sums = self.offsets[range.clone()].iter_mut().zip(&mut self.squares[range.clone()]);
         for (((offsets, squares), &anchor), sample) in sums.zip(&self.anchors[range]).zip(samples) {
-            let offset = if T::ANCHORED { T::Sum::from(sample) - anchor } else { sample.into() };
+            let value = sample.widen(self.gain);
+            let offset = if T::ANCHORED { value - anchor } else { value };
             *offsets += offset;
             *squares += offset * offset;
         }

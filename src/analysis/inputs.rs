@@ -4,7 +4,7 @@ use crate::error::{Result, Status};
 use crate::image::{Element, Shape, Strides, View};
 use crate::limits::{MAX_CHANNELS, MAX_REGIONS};
 use crate::simd::Vectors;
-use crate::workspace::ALIGNMENT;
+use crate::workspace::{self, ALIGNMENT, Arena};
 use fearless_simd::dispatch;
 
 /// A region for each pixel.
@@ -37,15 +37,24 @@ impl<'a> LabelMap<'a> {
         if needed <= self.count { Ok(()) } else { Err(Status::Label.with_amount(needed as u64)) }
     }
 
+    /// The bytes of workspace for what `carve` takes, if the map is within the limits.
+    pub(crate) fn workspace_size<'w, T>(
+        &self,
+        carve: impl FnOnce(&mut Arena<'w>) -> T,
+    ) -> Result<usize> {
+        self.check_description()?;
+        workspace::size(carve)
+    }
+
     /// The labels of a row. Rows run on through the slices of a volume.
     #[inline(always)]
-    pub(super) fn row(&self, row: usize) -> &'a [i32] {
+    pub(crate) fn row(&self, row: usize) -> &'a [i32] {
         &self.labels[row * self.shape.width..][..self.shape.width]
     }
 
     /// The labels of the next neighbours of a row's pixels along `axis`, as far as they exist.
     #[inline(always)]
-    pub(super) fn after(&self, row: usize, axis: usize) -> &'a [i32] {
+    pub(crate) fn after(&self, row: usize, axis: usize) -> &'a [i32] {
         let Shape { height, .. } = self.shape;
         match axis {
             0 => &self.row(row)[1..],
@@ -53,6 +62,16 @@ impl<'a> LabelMap<'a> {
             2 if row + height < self.shape.rows() => self.row(row + height),
             _ => &[],
         }
+    }
+
+    /// Maps the labels through a table whose last element is for -1.
+    pub(crate) fn look_up(&self, table: &[i32], mapped: &mut [i32]) {
+        dispatch!(Vectors::Best.level(), _simd => {
+            let Some(last) = table.len().checked_sub(1) else { return };
+            for (mapped, &label) in mapped.iter_mut().zip(self.labels) {
+                *mapped = table[(label as u32 as usize).min(last)];
+            }
+        })
     }
 
     /// The number of pixels that are not masked.
@@ -89,6 +108,11 @@ pub struct Values<'a> {
 }
 
 impl<'a> Values<'a> {
+    /// No channel at all.
+    pub(super) fn none() -> Self {
+        Self { view: View::default(), channels: 0 }
+    }
+
     /// Interleaved channels, with no padding.
     pub fn packed<T: Element>(samples: &'a [T], shape: Shape, channels: usize) -> Self {
         Self { view: View::packed(samples, shape, channels), channels }
@@ -118,12 +142,6 @@ impl<'a> Values<'a> {
         }
         core::hint::black_box(seen);
     }
-}
-
-/// The sample at an offset in a checked view.
-#[inline(always)]
-pub(super) fn sample_at<T: Element>(view: &View<'_>, offset: usize) -> T {
-    bytemuck::pod_read_unaligned(&view.bytes[offset..offset + size_of::<T>()])
 }
 
 /// Calls a function that is generic over the type of a `Sample`.

@@ -23,11 +23,10 @@ mod majority;
 mod members;
 mod outline;
 mod paint;
-mod pair_table;
 mod polygons;
 mod repair;
-mod scan;
 mod statistics;
+mod votes;
 
 pub use adjacency::{Adjacency, Contrast, adjacency, adjacency_workspace_size};
 pub use geometry::Region;
@@ -38,4 +37,6 @@ pub use outline::{Canvas, Outline, boundary_mask, overlay, overlay_workspace_siz
 pub use paint::paint;
 pub use polygons::{Point, PolygonSizes, Ring, polygon_sizes, polygons, polygons_workspace_size};
 pub use repair::{MinArea, repair, repair_workspace_size};
+pub(crate) use statistics::Totals;
 pub use statistics::{Statistics, statistics, statistics_workspace_size};
+pub(crate) use votes::Votes;

@@ -3,7 +3,7 @@
 use super::LabelMap;
 use crate::error::{Result, Status, fit_output};
 use crate::simd::{Lanes, Vectors, load_clipped};
-use crate::workspace::{Arena, addressable};
+use crate::workspace::Arena;
 use fearless_simd::{dispatch, prelude::*};
 
 const MARKED: u8 = 255;
@@ -57,8 +57,7 @@ fn carve<'a>(arena: &mut Arena<'a>, map: &LabelMap<'_>) -> [&'a mut [u8]; 2] {
 
 /// The workspace for [`overlay`].
 pub fn overlay_workspace_size(map: &LabelMap<'_>) -> Result<usize> {
-    map.check_description()?;
-    addressable(Arena::measure(|arena| carve(arena, map)))
+    map.workspace_size(|arena| carve(arena, map))
 }
 
 /// Sets the pixels of `canvas` that are on boundaries to `colour`, the bytes of one pixel.

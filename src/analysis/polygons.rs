@@ -2,11 +2,11 @@
 
 use super::LabelMap;
 use super::members::start_cursors;
-use super::scan::differences;
 use crate::error::{Result, Status, fit_output};
-use crate::regions::pieces::Pieces;
+use crate::regions::Pieces;
+use crate::regions::scan::differences;
 use crate::simd::Vectors;
-use crate::workspace::{Arena, addressable};
+use crate::workspace::Arena;
 use core::ops::Range;
 use fearless_simd::{Simd, dispatch};
 
@@ -46,14 +46,23 @@ pub struct PolygonSizes {
 
 struct Tracer<'a> {
     edges: Edges<'a>,
-    /// At each piece's first pixel, its number of rings, and later where its next one goes.
+    /// For each piece, its number of rings, and later where its next one goes.
     piece_rings: &'a mut [i32],
     /// For each region, where its next piece's rings go.
     region_rings: &'a mut [u32],
 }
 
+/// A ring that has been walked.
+struct Traced {
+    /// The pixel of the piece whose top edge it starts with.
+    pixel: usize,
+    piece: usize,
+    is_hole: bool,
+    points: Range<usize>,
+}
+
 struct Edges<'a> {
-    /// For each pixel, the first pixel of its piece, or -1.
+    /// For each pixel, the number of its piece, or -1.
     pieces: &'a mut [i32],
     /// What lies above the first row.
     outside: &'a mut [i32],
@@ -79,14 +88,13 @@ impl<'a> Tracer<'a> {
             Self::carve(&mut Arena::checked(workspace, polygons_workspace_size(map)?)?, map);
         let Self { edges, piece_rings, region_rings } = &mut tracer;
         edges.pieces.copy_from_slice(map.labels);
-        let mut pieces = Pieces::find(map.labels, -1, map.shape, piece_rings);
-        pieces.repaint(edges.pieces, (-1, map.shape.width), |_, run| run.root as i32);
+        Pieces::find(edges.pieces, map.shape, piece_rings, Vectors::Best.level()).number(|_, _| {});
 
         let mut sizes = PolygonSizes::default();
         region_rings.fill(0);
-        edges.trace(&mut [], |piece, is_hole, points| {
+        edges.trace(&mut [], |Traced { pixel, piece, is_hole, points }| {
             piece_rings[piece] = if is_hole { piece_rings[piece] + 1 } else { 1 };
-            region_rings[map.labels[piece] as usize] += 1;
+            region_rings[map.labels[pixel] as usize] += 1;
             sizes = PolygonSizes { rings: sizes.rings + 1, points: points.end };
         });
         start_cursors(region_rings);
@@ -95,22 +103,18 @@ impl<'a> Tracer<'a> {
 }
 
 impl Edges<'_> {
-    /// Writes all rings to `points` as far as they fit. `found` gets each one's piece, whether it
-    /// is a hole, and its points. A piece's outside comes before its holes.
-    fn trace(&mut self, points: &mut [Point], mut found: impl FnMut(usize, bool, Range<usize>)) {
+    /// Writes all rings to `points` as far as they fit. `found` gets each one.
+    /// A piece's outside comes before its holes.
+    fn trace(&mut self, points: &mut [Point], mut found: impl FnMut(Traced)) {
         self.outside.fill(-1);
         self.walked.fill(0);
         dispatch!(Vectors::Best.level(), simd => self.scan(simd, points, &mut found));
     }
 
     #[inline(always)]
-    fn scan<S: Simd>(
-        &mut self,
-        simd: S,
-        points: &mut [Point],
-        found: &mut impl FnMut(usize, bool, Range<usize>),
-    ) {
+    fn scan<S: Simd>(&mut self, simd: S, points: &mut [Point], found: &mut impl FnMut(Traced)) {
         let (width, mut above, mut used) = (self.outside.len(), &*self.outside, 0);
+        let mut pieces_seen = 0;
         for (y, row) in self.pieces.chunks(width).enumerate() {
             for x in differences(simd, row, above) {
                 let pixel = y * width + x;
@@ -120,7 +124,9 @@ impl Edges<'_> {
                         points.get_mut(used).into_iter().for_each(|place| *place = point);
                         used += 1;
                     });
-                    found(row[x] as usize, row[x] as usize != pixel, first..used);
+                    let (piece, is_hole) = (row[x] as usize, row[x] < pieces_seen);
+                    pieces_seen += i32::from(!is_hole);
+                    found(Traced { pixel, piece, is_hole, points: first..used });
                 }
             }
             above = row;
@@ -170,9 +176,8 @@ fn walk(
 
 /// The workspace for [`polygon_sizes`] and [`polygons`].
 pub fn polygons_workspace_size(map: &LabelMap<'_>) -> Result<usize> {
-    map.check_description()?;
     Status::Volume.unless(map.shape.depth == 1)?;
-    addressable(Arena::measure(|arena| Tracer::carve(arena, map)))
+    map.workspace_size(|arena| Tracer::carve(arena, map))
 }
 
 /// The room that [`polygons`] needs.
@@ -190,8 +195,8 @@ pub fn polygons(
 ) -> Result<PolygonSizes> {
     let (Tracer { mut edges, piece_rings, region_rings }, sizes) = Tracer::count(map, workspace)?;
     let (rings, points) = (fit_output(rings, sizes.rings)?, fit_output(points, sizes.points)?);
-    edges.trace(points, |piece, is_hole, points| {
-        let (region, next) = (map.labels[piece], &mut piece_rings[piece]);
+    edges.trace(points, |Traced { pixel, piece, is_hole, points }| {
+        let (region, next) = (map.labels[pixel], &mut piece_rings[piece]);
         if !is_hole {
             let cursor = &mut region_rings[region as usize];
             (*next, *cursor) = (*cursor as i32, *cursor + *next as u32);

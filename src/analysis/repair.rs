@@ -1,12 +1,12 @@
 //! Makes the regions of a label map connected, and merges the small ones.
 
-use super::scan::differences;
 use super::{LabelMap, count_regions};
 use crate::error::{Result, Status};
 use crate::image::Shape;
-use crate::regions::pieces::Pieces;
+use crate::regions::scan::differences;
+use crate::regions::{Forest, Pieces};
 use crate::simd::Vectors;
-use crate::workspace::{Arena, addressable};
+use crate::workspace::{self, Arena};
 use fearless_simd::{Simd, dispatch};
 
 /// The area under which [`repair`] merges a piece: the larger of the two.
@@ -21,8 +21,7 @@ pub struct MinArea {
 
 /// Pieces that have been merged. Each array has room for a piece at every pixel.
 struct Groups<'a> {
-    /// For each piece, an earlier one of its group, or minus the group's area.
-    parents: &'a mut [i32],
+    forest: Forest<'a>,
     /// For each small group, the neighbour that leads a Boyer-Moore vote along its border, or -1.
     candidates: &'a mut [i32],
     /// By how many votes it leads.
@@ -33,38 +32,15 @@ impl<'a> Groups<'a> {
     fn carve(arena: &mut Arena<'a>, shape: Shape) -> Self {
         let pixels = shape.pixels();
         Self {
-            parents: arena.take(pixels),
+            forest: Forest(arena.take(pixels)),
             candidates: arena.take(pixels),
             leads: arena.take(pixels),
         }
     }
 
-    /// Gives each piece its own label and group, and returns their number.
-    fn split(&mut self, labels: &mut [i32], shape: Shape) -> usize {
-        let (mut pieces, mut count) = (Pieces::find(labels, -1, shape, self.candidates), 0);
-        pieces.repaint(labels, (-1, shape.width), |labels, run| {
-            if run.start != run.root {
-                return labels[run.root];
-            }
-            self.parents[count] = -(run.area as i32);
-            count += 1;
-            count as i32 - 1
-        });
-        count
-    }
-
-    #[inline(always)]
-    fn find(&mut self, mut piece: usize) -> usize {
-        while let Ok(parent) = usize::try_from(self.parents[piece]) {
-            let Ok(grandparent) = usize::try_from(self.parents[parent]) else { return parent };
-            (self.parents[piece], piece) = (grandparent as i32, grandparent);
-        }
-        piece
-    }
-
     #[inline(always)]
     fn is_small(&self, piece: usize, min_area: usize) -> bool {
-        self.parents[piece] < 0 && (self.parents[piece].unsigned_abs() as usize) < min_area
+        self.forest.area(piece).is_some_and(|area| area < min_area)
     }
 
     #[inline(always)]
@@ -78,7 +54,8 @@ impl<'a> Groups<'a> {
                     if near[x] | far[x] < 0 {
                         continue;
                     }
-                    let (a, b) = (self.find(near[x] as usize), self.find(far[x] as usize));
+                    let (a, b) =
+                        (self.forest.root(near[x] as usize), self.forest.root(far[x] as usize));
                     for (group, neighbour) in [(a, b as i32), (b, a as i32)] {
                         if a != b && self.is_small(group, min_area) {
                             let (candidate, lead) =
@@ -97,23 +74,24 @@ impl<'a> Groups<'a> {
     fn merge(&mut self, count: usize, min_area: usize) -> bool {
         for piece in 0..count {
             let Ok(candidate) = usize::try_from(self.candidates[piece]) else { continue };
-            let (group, other) = (self.find(piece), self.find(candidate));
+            let (group, other) = (self.forest.root(piece), self.forest.root(candidate));
             if group != other && self.is_small(group, min_area) {
-                self.parents[group.min(other)] += self.parents[group.max(other)];
-                self.parents[group.max(other)] = group.min(other) as i32;
+                self.forest.join(group, other);
             }
         }
         (0..count).any(|piece| self.candidates[piece] >= 0 && self.is_small(piece, min_area))
     }
 
     /// Numbers the groups of `count` pieces in `labels`, and returns how many there are.
-    fn relabel(self, labels: &mut [i32], count: usize) -> usize {
-        let (numbers, mut groups) = (&mut self.parents[..count], 0);
+    fn relabel(mut self, labels: &mut [i32], count: usize) -> usize {
+        let mut groups = 0;
         for piece in 0..count {
-            let parent = usize::try_from(numbers[piece]);
-            numbers[piece] = parent.map_or(groups as i32, |parent| numbers[parent]);
-            groups += usize::from(parent.is_err());
+            self.forest.name(piece, |_| {
+                groups += 1;
+                groups as i32 - 1
+            });
         }
+        let numbers = &self.forest.0[..count];
         if groups < count {
             for label in labels {
                 *label = numbers.get(*label as usize).copied().unwrap_or(-1);
@@ -126,7 +104,7 @@ impl<'a> Groups<'a> {
 /// The workspace for [`repair`].
 pub fn repair_workspace_size(shape: Shape) -> Result<usize> {
     shape.check()?;
-    addressable(Arena::measure(|arena| Groups::carve(arena, shape)))
+    workspace::size(|arena| Groups::carve(arena, shape))
 }
 
 /// Makes each connected piece of the dense `labels` a region, merges those under `min_area`, and
@@ -149,11 +127,13 @@ pub fn repair(
     let min_area = min_area.pixels.max(share as usize);
 
     let mut groups = Groups::carve(&mut Arena::checked(workspace, needed)?, shape);
-    let count = groups.split(labels, shape);
+    let level = Vectors::Best.level();
+    let count = Pieces::find(labels, shape, groups.candidates, level)
+        .number(|piece, area| groups.forest.plant(piece, area));
     let pieces = LabelMap { labels, shape, count };
     let mut unfinished = (0..count).any(|piece| groups.is_small(piece, min_area));
     while unfinished {
-        dispatch!(Vectors::Best.level(), simd => groups.vote(simd, &pieces, min_area));
+        dispatch!(level, simd => groups.vote(simd, &pieces, min_area));
         unfinished = groups.merge(count, min_area);
     }
     Ok(groups.relabel(labels, count))

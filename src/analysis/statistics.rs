@@ -3,13 +3,12 @@
 use super::columns::{Columns, MOST_ROWS, Summed, ValueSums, lanes};
 use super::geometry::GeometrySums;
 use super::inputs::with_sample_type;
-use super::scan::differences;
 use super::{LabelMap, Region, Values};
 use crate::error::{Result, Status, fit_output};
-use crate::image::View;
 use crate::limits::MAX_CHANNELS;
+use crate::regions::scan::differences;
 use crate::simd::Vectors;
-use crate::workspace::{Arena, addressable};
+use crate::workspace::Arena;
 use bytemuck::Zeroable;
 use core::ops::Range;
 use fearless_simd::{Simd, dispatch};
@@ -28,33 +27,21 @@ pub struct Statistics<'a> {
     pub variances: Option<&'a mut [f64]>,
 }
 
-/// Each array has a first entry for the masked pixels, which spares a branch.
-struct Totals<'a> {
+/// The sums over each region. Its arrays have a first entry for the masked pixels, which spares a
+/// branch.
+pub(crate) struct Totals<'a> {
     geometry: &'a mut [GeometrySums],
     values: &'a mut [ValueSums],
+    channels: usize,
     /// For each column of a strip, the row at which its run began.
     tops: &'a mut [u32],
-}
-
-fn carve<'a>(
-    arena: &mut Arena<'a>,
-    map: &LabelMap<'_>,
-    channels: usize,
-) -> (Totals<'a>, [&'a mut [f64]; 3]) {
-    let width = (STRIP_SUMS / lanes(channels.max(1))).max(64).min(map.shape.width);
-    let totals = Totals {
-        geometry: arena.take(map.count + 1),
-        values: arena.take_each(map.count + 1, channels),
-        tops: arena.take(width),
-    };
-    (totals, [(); 3].map(|()| arena.take_each(width, lanes(channels))))
+    column_sums: [&'a mut [f64]; 3],
 }
 
 /// The workspace for [`statistics`] with values of so many channels, or with 0 for none.
 pub fn statistics_workspace_size(map: &LabelMap<'_>, channels: usize) -> Result<usize> {
-    map.check_description()?;
     Status::TooLarge.unless(channels <= MAX_CHANNELS)?;
-    addressable(Arena::measure(|arena| carve(arena, map, channels)))
+    map.workspace_size(|arena| Totals::carve(arena, map, channels))
 }
 
 /// Measures each region, and the `values` on it. Those that are not masked must be finite, and so
@@ -67,32 +54,20 @@ pub fn statistics(
 ) -> Result<()> {
     map.check()?;
     values.iter().try_for_each(|values| values.check(map.shape))?;
-    let values = values.unwrap_or(Values { view: View::default(), channels: 0 });
+    let values = values.unwrap_or(Values::none());
     let channels = values.channels;
     let mut arena = Arena::checked(workspace, statistics_workspace_size(map, channels)?)?;
-    let (mut totals, scratch) = carve(&mut arena, map, channels);
     let regions = outputs.regions.map(|regions| fit_output(regions, map.count)).transpose()?;
     let means = outputs.means.map(|means| fit_output(means, map.count * channels)).transpose()?;
     let variances =
         outputs.variances.map(|all| fit_output(all, map.count * channels)).transpose()?;
 
-    totals.geometry.fill(Zeroable::zeroed());
-    totals.values.fill(ValueSums::EMPTY);
-    with_sample_type!(values.view.sample, T => {
-        let mut columns = Columns::<T>::new(values, totals.tops.len(), scratch);
-        // A constant number of channels unrolls the work on each run.
-        match channels {
-            3 => dispatch!(Vectors::Best.level(), simd => totals.add_map(simd, map, &mut columns, 3)),
-            _ => dispatch!(Vectors::Best.level(), simd => totals.add_map(simd, map, &mut columns, channels)),
-        }
-    });
-    let (geometry, sums) = (&totals.geometry[1..], &totals.values[channels..]);
-    Status::NotFinite.unless(sums.iter().all(ValueSums::is_finite))?;
-
-    for (region, geometry) in regions.into_iter().flatten().zip(geometry) {
+    let mut totals = Totals::carve(&mut arena, map, channels);
+    Status::NotFinite.unless(totals.measure(map, values, 1.0))?;
+    for (region, geometry) in regions.into_iter().flatten().zip(&totals.geometry[1..]) {
         *region = geometry.region();
     }
-    let moments = |index: usize| sums[index].moments(geometry[index / channels].area);
+    let moments = |index: usize| totals.moments(index / channels, index % channels);
     for (index, mean) in means.into_iter().flatten().enumerate() {
         *mean = moments(index).0;
     }
@@ -102,7 +77,45 @@ pub fn statistics(
     Ok(())
 }
 
-impl Totals<'_> {
+impl<'a> Totals<'a> {
+    pub fn carve(arena: &mut Arena<'a>, map: &LabelMap<'_>, channels: usize) -> Self {
+        let width = (STRIP_SUMS / lanes(channels.max(1))).max(64).min(map.shape.width);
+        Self {
+            geometry: arena.take(map.count + 1),
+            values: arena.take_each(map.count + 1, channels),
+            channels,
+            tops: arena.take(width),
+            column_sums: [(); 3].map(|()| arena.take_each(width, lanes(channels))),
+        }
+    }
+
+    /// Sums checked values, with doubles multiplied by `gain`. Says whether all sums are finite.
+    pub fn measure(&mut self, map: &LabelMap<'_>, values: Values<'_>, gain: f64) -> bool {
+        self.geometry.fill(Zeroable::zeroed());
+        self.values.fill(ValueSums::EMPTY);
+        let (level, mut sums) = (Vectors::Best.level(), core::mem::take(&mut self.column_sums));
+        with_sample_type!(values.view.sample, T => {
+            let scratch = sums.each_mut().map(|sums| &mut **sums);
+            let mut columns = Columns::<T>::new(values, gain, self.tops.len(), scratch);
+            // A constant number of channels unrolls the work on each run.
+            match values.channels {
+                3 => dispatch!(level, simd => self.add_map(simd, map, &mut columns, 3)),
+                channels => dispatch!(level, simd => self.add_map(simd, map, &mut columns, channels)),
+            }
+        });
+        self.column_sums = sums;
+        self.values[self.channels..].iter().all(ValueSums::is_finite)
+    }
+
+    pub fn area(&self, region: usize) -> f64 {
+        self.geometry[region + 1].area
+    }
+
+    /// The mean and the variance; 0 for an empty region.
+    pub fn moments(&self, region: usize, channel: usize) -> (f64, f64) {
+        self.values[(region + 1) * self.channels + channel].moments(self.area(region))
+    }
+
     #[inline(always)]
     fn add_map<S: Simd, T: Summed>(
         &mut self,

@@ -97,9 +97,12 @@ pub unsafe extern "C" fn spx_measure_regularity(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn spx_measure_explained_variation_workspace_size(
     regions: *const spx_label_map,
+    channels: usize,
     bytes: *mut usize,
 ) -> Status {
-    unsafe { sizing(regions, bytes, metrics::explained_variation_workspace_size) }
+    unsafe {
+        sizing(regions, bytes, |map| metrics::explained_variation_workspace_size(map, channels))
+    }
 }
 
 /// Sets `*result` to the variance of a picture with each region at its mean, over that of the
@@ -126,7 +129,7 @@ pub unsafe extern "C" fn spx_measure_explained_variation(
                 let samples = read_values(samples, channels, regions.shape, buffers)?;
                 metrics::explained_variation(
                     regions,
-                    &samples.ok_or(Status::NullPointer)?,
+                    samples.ok_or(Status::NullPointer)?,
                     workspace,
                 )
             },

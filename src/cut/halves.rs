@@ -1,7 +1,9 @@
 //! Makes two 4-connected segments out of a side for each pixel.
 
 use super::segment::{Run, Segment, stacked_runs};
+use crate::regions::Forest;
 use crate::workspace::Arena;
+use core::cmp::Reverse;
 
 /// How a segment was divided. The first half has its first slots.
 #[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
@@ -16,8 +18,8 @@ pub(super) struct Halves<'a> {
     /// The segment's runs, broken wherever the side changes.
     parts: &'a mut [Run],
     sides: &'a mut [u8],
-    /// An earlier part of the same piece, or minus the piece's area.
-    links: &'a mut [i32],
+    /// Joins the parts into pieces.
+    pieces: Forest<'a>,
     count: usize,
     /// The area on side 0.
     first_area: usize,
@@ -26,7 +28,7 @@ pub(super) struct Halves<'a> {
 impl<'a> Halves<'a> {
     pub fn carve(arena: &mut Arena<'a>, area: usize) -> Self {
         let (parts, sides, links) = (arena.take(area), arena.take(area), arena.take(area));
-        Self { parts, sides, links, count: 0, first_area: 0 }
+        Self { parts, sides, pieces: Forest(links), count: 0, first_area: 0 }
     }
 
     /// Takes the sides, mends them, and returns the area of the smaller. `side` gets a pixel's
@@ -60,27 +62,27 @@ impl<'a> Halves<'a> {
     /// Gives away all but the largest piece of a side, and returns its area.
     fn keep_largest(&mut self, side: u8, width: usize) -> usize {
         let (parts, sides) = (&self.parts[..self.count], &mut self.sides[..self.count]);
-        let links = &mut self.links[..self.count];
+        let pieces = &mut self.pieces;
         for (index, part) in parts.iter().enumerate() {
-            links[index] = -(part.pixels().len() as i32);
+            pieces.plant(index, part.pixels().len());
             let follows = index > 0 && parts[index - 1].end == part.start;
             if follows && sides[index - 1] == sides[index] && part.start % width as u32 != 0 {
-                join(links, [index - 1, index]);
+                pieces.join(index - 1, index);
             }
         }
         stacked_runs(parts, width, |[upper, lower], _| {
             if sides[upper] == side && sides[lower] == side {
-                join(links, [upper, lower]);
+                pieces.join(upper, lower);
             }
         });
         let own = (0..parts.len()).filter(|&part| sides[part] == side);
-        let Some(largest) = own.min_by_key(|&part| links[part]) else { return 0 };
+        let Some(largest) = own.min_by_key(|&part| Reverse(pieces.area(part))) else { return 0 };
         for (part, own) in sides.iter_mut().enumerate() {
-            if *own == side && root(links, part) != largest {
+            if *own == side && pieces.root(part) != largest {
                 *own = 1 - side;
             }
         }
-        links[largest].unsigned_abs() as usize
+        pieces.area(largest).unwrap_or(0)
     }
 
     /// Hands the segment's slots and pixels to the halves that were last gathered.
@@ -97,23 +99,5 @@ impl<'a> Halves<'a> {
             }
         }
         Split { first_area: self.first_area as u32, runs: runs.map(|runs| runs as u32) }
-    }
-}
-
-fn root(links: &mut [i32], mut part: usize) -> usize {
-    while let Ok(parent) = usize::try_from(links[part]) {
-        if links[parent] >= 0 {
-            links[part] = links[parent];
-        }
-        part = parent;
-    }
-    part
-}
-
-fn join(links: &mut [i32], parts: [usize; 2]) {
-    let [a, b] = parts.map(|part| root(links, part));
-    if a != b {
-        links[a.min(b)] += links[a.max(b)];
-        links[a.max(b)] = a.min(b) as i32;
     }
 }

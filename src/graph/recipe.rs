@@ -7,7 +7,7 @@ use crate::error::{Result, Status, fit_output};
 use crate::march::Buckets;
 use crate::methods::{Growth, Refinement, first_seeds, flood};
 use crate::parallel::{Execution, Runner};
-use crate::workspace::{Arena, addressable};
+use crate::workspace::{self, Arena};
 
 /// Weights may span many orders of magnitude, and so may times.
 const COARSE: Buckets = Buckets { unit: 1.0 / 64.0, bits: 4, octaves: 64 };
@@ -19,7 +19,7 @@ pub fn cluster_workspace_size(size: GraphSize, options: &ClusterOptions<'_>) -> 
     Status::NotBuilt.unless(cfg!(feature = "ergc"))?;
     size.check()?;
     options.check(size)?;
-    addressable(Arena::measure(|arena| carve(arena, size, options)))
+    workspace::size(|arena| carve(arena, size, options))
 }
 
 /// Labels each vertex with its cluster, from 0, and may give its geodesic distance.

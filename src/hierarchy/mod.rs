@@ -8,13 +8,11 @@ mod strength;
 
 pub(crate) use record::complete;
 
-use crate::analysis::count_regions;
+use crate::analysis::{LabelMap, count_regions};
 use crate::error::{Result, Status, fit_output};
 use crate::image::Shape;
 use crate::limits::MAX_REGIONS;
-use crate::simd::Vectors;
-use crate::workspace::{Arena, addressable};
-use fearless_simd::dispatch;
+use crate::workspace::{self, Arena};
 
 /// One step up a hierarchy.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -43,7 +41,7 @@ pub struct Hierarchy<'a> {
 pub fn workspace_size(merges: usize) -> Result<usize> {
     Status::NotBuilt.unless(cfg!(feature = "hierarchy"))?;
     Status::TooLarge.unless(merges < MAX_REGIONS)?;
-    addressable(Arena::measure(|arena| carve(arena, merges)))
+    workspace::size(|arena| carve(arena, merges))
 }
 
 /// Two tables with an element for each node.
@@ -81,7 +79,7 @@ impl Hierarchy<'_> {
             *top = *number;
         }
         tops[regions] = -1;
-        dispatch!(Vectors::Best.level(), _simd => look_up(self.labels, &tops[..=regions], labels));
+        self.finest().look_up(&tops[..=regions], labels);
         Ok(if any_valid { count } else { 0 })
     }
 
@@ -92,6 +90,10 @@ impl Hierarchy<'_> {
         let mut labels = alloc::vec![0; self.labels.len()];
         let count = self.cut(count, &mut workspace, &mut labels)?;
         Ok(crate::Segmentation { labels, count })
+    }
+
+    fn finest(&self) -> LabelMap<'_> {
+        LabelMap { labels: self.labels, shape: self.shape, count: self.merges.len() + 1 }
     }
 
     /// Checks the arrays. Returns the workspace's tables, and whether any pixel is valid.
@@ -114,14 +116,5 @@ impl Hierarchy<'_> {
             needed if needed > regions => Err(Status::Label.with_amount(needed as u64)),
             needed => Ok(([used, spare], needed > 0)),
         }
-    }
-}
-
-/// Maps labels through a table whose last element is for -1.
-#[inline(always)]
-fn look_up(labels: &[i32], table: &[i32], mapped: &mut [i32]) {
-    let Some(last) = table.len().checked_sub(1) else { return };
-    for (mapped, &label) in mapped.iter_mut().zip(labels) {
-        *mapped = table[(label as u32 as usize).min(last)];
     }
 }

@@ -2,6 +2,12 @@
 
 use super::{Hierarchy, Merge};
 use crate::error::{Result, fit_output};
+use crate::regions::scan::differences;
+use crate::simd::Vectors;
+use fearless_simd::{Simd, dispatch};
+
+/// The logarithm of the number of pairs whose height is remembered.
+const RECENT_BITS: u32 = 10;
 
 impl Hierarchy<'_> {
     /// Writes for each pixel the height at which it joins the last of its next neighbours along x,
@@ -12,32 +18,43 @@ impl Hierarchy<'_> {
     pub fn strength(&self, workspace: &mut [u8], strengths: &mut [f32]) -> Result<()> {
         let (tables, _) = self.check(workspace)?;
         let strengths = fit_output(strengths, self.labels.len())?;
-        let (forest, shape) = (Forest::new(self.merges, tables), self.shape);
-        for (row, strengths) in strengths.chunks_mut(shape.width).enumerate() {
+        let meetings = Meetings::new(self.merges, tables);
+        dispatch!(Vectors::Best.level(), simd => self.fill_strengths(simd, &meetings, strengths));
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn fill_strengths<S: Simd>(&self, simd: S, meetings: &Meetings<'_>, strengths: &mut [f32]) {
+        let map = self.finest();
+        // The same few pairs of regions come up row after row.
+        let mut recent = [([0; 2], 0.0); 1 << RECENT_BITS];
+        for (row, strengths) in strengths.chunks_mut(map.shape.width).enumerate() {
             strengths.fill(0.0);
-            let near = &self.labels[row * shape.width..];
-            let follows = [true, (row + 1) % shape.height != 0, row + shape.height < shape.rows()];
-            for axis in (0..3).filter(|&axis| follows[axis]) {
-                let far = &near[shape.steps()[axis]..][..shape.width - usize::from(axis == 0)];
-                for (strength, (&a, &b)) in strengths.iter_mut().zip(near.iter().zip(far)) {
-                    if a != b && (a | b) >= 0 {
-                        *strength = strength.max(self.merges[forest.meeting(a, b)].height);
+            for axis in 0..3 {
+                let (near, far) = (map.row(row), map.after(row, axis));
+                for x in differences(simd, near, far) {
+                    let pair @ [low, high] = [near[x].min(far[x]), near[x].max(far[x])];
+                    let hash = ((low << 12 ^ high) as u32).wrapping_mul(0x9e37_79b1);
+                    let (known, height) = &mut recent[(hash >> (32 - RECENT_BITS)) as usize];
+                    if *known != pair {
+                        let merge = (low >= 0).then(|| &self.merges[meetings.of(low, high)]);
+                        (*known, *height) = (pair, merge.map_or(0.0, |merge| merge.height));
                     }
+                    strengths[x] = strengths[x].max(*height);
                 }
             }
         }
-        Ok(())
     }
 }
 
 /// The regions joined by size, so that no path to the root is longer than log2 of their number.
-struct Forest<'a> {
+struct Meetings<'a> {
     parents: &'a [i32],
     /// The merge that gave each region its parent, and `i32::MAX` for the root.
     times: &'a [i32],
 }
 
-impl<'a> Forest<'a> {
+impl<'a> Meetings<'a> {
     fn new(merges: &[Merge], [first, second]: [&'a mut [i32]; 2]) -> Self {
         let regions = merges.len() + 1;
         // For each merge, the root and the number of regions of the node that it makes.
@@ -57,7 +74,7 @@ impl<'a> Forest<'a> {
     }
 
     /// The merge that joins two different regions.
-    fn meeting(&self, mut a: i32, mut b: i32) -> usize {
+    fn of(&self, mut a: i32, mut b: i32) -> usize {
         let mut time = 0;
         while a != b {
             if self.times[b as usize] < self.times[a as usize] {

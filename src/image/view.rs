@@ -142,6 +142,12 @@ impl<'a> View<'a> {
         self.origin.wrapping_add_signed(pixel + channel as isize * along_channels)
     }
 
+    /// The sample at an offset in a checked view of this type.
+    #[inline(always)]
+    pub(crate) fn read<T: Element>(&self, offset: usize) -> T {
+        read(self.bytes, offset)
+    }
+
     /// One sample of a checked view.
     #[inline(always)]
     pub(crate) fn value(&self, position: [usize; 3], channel: usize) -> f64 {

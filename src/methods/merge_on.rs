@@ -3,8 +3,9 @@
 use super::{Job, Problem};
 use crate::error::Result;
 use crate::hierarchy::{Merge, complete};
-use crate::image::Raster;
-use crate::regions::{BorderTable, MergeCost, RegionGraph};
+use crate::image::Shape;
+use crate::regions::pair_table::PairTable;
+use crate::regions::{BorderScan, MergeCost, RegionGraph};
 use crate::workspace::Arena;
 use fearless_simd::{Simd, dispatch};
 
@@ -30,59 +31,50 @@ pub(super) fn run(
     let (runner, cost) = (job.runner.part(1.0, 1.0), MergeCost::new(&job.raster, 1.0));
     let room = job.count * RegionGraph::borders_each(job.problem.shape);
     graph.spacing = job.problem.spacing;
-    graph.scan(labels, job.count, &job.raster, &runner);
+    let mut has_all_borders = graph.scan(labels, job.count, &job.raster, &runner);
     let mut joined = 0;
-    let mut dropped_borders = job.problem.shape.is_volume() && graph.used == room;
     while graph.used > 0 {
         let target = graph.count - graph.count.div_ceil(STEP_SHARE);
         graph.merge(target, cost, &runner, &mut |regions, _| {
             merges[joined].nodes = regions.map(|region| region as i32);
             joined += 1;
         })?;
-        if dropped_borders {
+        if !has_all_borders && job.problem.shape.is_volume() {
             (0..).zip(&mut *table).for_each(|(region, top)| *top = region);
             for &Merge { nodes: [kept, gone], .. } in merges[..joined].iter().rev() {
                 table[gone as usize] = table[kept as usize];
             }
-            let borders = BorderTable::new(&mut graph.borders[..room], graph.slots);
-            graph.used =
-                dispatch!(runner.level, simd => rescan(simd, borders, labels, table, &job.raster));
-            dropped_borders = graph.used == room;
+            let borders = PairTable::new(&mut graph.borders[..room], graph.slots);
+            let mut scan = BorderScan::new(borders, &job.raster, graph.spacing);
+            dispatch!(runner.level, simd => rescan(simd, &mut scan, labels, job.problem.shape, table));
+            (graph.used, has_all_borders) = (scan.table.used, scan.table.dropped == 0);
         }
     }
     complete(merges, joined, table);
     Ok(())
 }
 
-/// Gathers the borders between the `tops` that the labels have joined, and returns their number.
+/// Gathers the borders between the `tops` that the labels have joined.
 #[inline(always)]
-fn rescan<S: Simd>(
-    simd: S,
-    mut borders: BorderTable<'_>,
-    labels: &[i32],
-    tops: &[i32],
-    raster: &Raster<'_>,
-) -> usize {
-    let shape = raster.shape();
+fn rescan<S: Simd>(simd: S, scan: &mut BorderScan<'_>, labels: &[i32], shape: Shape, tops: &[i32]) {
     let top = |pixel: usize| [tops.get(labels[pixel] as usize).copied().unwrap_or(-1)];
     for pixel in 0..labels.len() {
         let position = shape.position(pixel);
         for axis in (0..3).filter(|&axis| position[axis] + 1 < shape.sides()[axis]) {
             let (near, far) = (top(pixel), top(pixel + shape.steps()[axis]));
             if near != far {
-                borders.add_pairs(simd, raster, position, axis, [&near, &far], 0);
+                scan.add_pairs(simd, position, axis, [&near, &far]);
             }
         }
     }
-    borders.used
 }
 
 #[cfg(all(test, feature = "volumes"))]
 mod tests {
     use super::*;
     use crate::hierarchy::Hierarchy;
-    use crate::image::Planes;
-    use crate::{Image, Options, Shape};
+    use crate::image::{Planes, Raster};
+    use crate::{Image, Options};
     use alloc::{vec, vec::Vec};
 
     /// Two layers of crossed rods: each touches all of the other layer's.

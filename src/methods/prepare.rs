@@ -6,8 +6,8 @@ use crate::image::{Affine, Converter, Image, LabCode, PlanesMut, Raster, Shape, 
 use crate::limits::MAX_REGIONS;
 use crate::options::{Method, Options};
 use crate::parallel::Runner;
-use crate::regions::pieces::clean_mask;
-use crate::workspace::{Arena, addressable};
+use crate::regions::{Pieces, clean_mask};
+use crate::workspace::{self, Arena};
 
 const ANY_GUIDED: bool = cfg!(any(feature = "accurate", feature = "cuts", feature = "ergc"));
 
@@ -99,9 +99,7 @@ pub(super) struct Preparation<'a> {
 impl<'a> Preparation<'a> {
     /// The workspace that [`Self::carve`] needs.
     pub fn size(image: &Image<'_>, problem: &Problem, method_scratch: u64) -> Result<usize> {
-        addressable(Arena::measure(|arena| {
-            Preparation::carve(arena, image, problem, method_scratch)
-        }))
+        workspace::size(|arena| Preparation::carve(arena, image, problem, method_scratch))
     }
 
     /// Also leaves `method_scratch` bytes for what follows.
@@ -146,7 +144,8 @@ impl<'a> Preparation<'a> {
             (Some(mut mask), Some(view)) if cfg!(feature = "masks") => {
                 read_mask(view, &mut mask, &runner.part(0.0, 0.0))?;
                 let links = Arena::new(scratch).take(shape.pixels());
-                (valid, pieces) = clean_mask(mask.bytes, shape, options.min_island_area, links);
+                let islands = Pieces::find(mask.bytes, shape, links, runner.level);
+                (valid, pieces) = clean_mask(islands, options.min_island_area);
                 Some(mask.finish().bytes)
             }
             _ => None,

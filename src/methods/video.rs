@@ -6,7 +6,7 @@ use crate::error::{Result, Status, fit_output};
 use crate::image::{Image, LabCode};
 use crate::options::{Method, Options};
 use crate::track::{Memory, Tracker};
-use crate::workspace::{Arena, addressable};
+use crate::workspace::{self, Arena};
 
 /// The sizes of a sequence.
 struct Sequence {
@@ -36,13 +36,13 @@ impl Sequence {
     }
 
     fn state_size(&self) -> Result<usize> {
-        addressable(Arena::measure(|arena| {
+        workspace::size(|arena| {
             Memory::carve(arena, self.problem.channels, self.problem.count, self.cells)
-        }))
+        })
     }
 
     fn workspace_size(&self, image: &Image<'_>) -> Result<usize> {
-        addressable(Arena::measure(|arena| self.carve(arena, image)))
+        workspace::size(|arena| self.carve(arena, image))
     }
 }
 

@@ -1,12 +1,12 @@
 //! How well regions fit a ground truth (sections 3.1 to 3.3).
 
-use super::{mark_boundary, measure, pixels, share, slabs};
-use crate::analysis::LabelMap;
+use super::{mark_boundary, share};
+use crate::analysis::{LabelMap, Votes};
 use crate::error::{Result, Status};
+use crate::image::Shape;
+use crate::simd::Vectors;
 use crate::workspace::Arena;
-
-/// Ends a list of pixels.
-const END: u32 = u32::MAX;
+use fearless_simd::dispatch;
 
 /// How well regions fit one ground truth. A pixel that either masks does not count. A boundary
 /// pixel is one whose next pixel along some axis has another label.
@@ -26,106 +26,92 @@ pub struct Agreement {
     pub truth_boundary: u64,
 }
 
-struct Scratch<'a> {
-    marks: &'a mut [u8],
-    /// For each pixel, first its distance to a boundary, and then the next pixel of its region.
-    cells: &'a mut [u32],
-    first_pixels: &'a mut [u32],
-    /// The pixels of one region in each true segment.
-    overlaps: &'a mut [u32],
-}
-
-impl<'a> Scratch<'a> {
-    fn carve(arena: &mut Arena<'a>, regions: &LabelMap<'_>, truth: &LabelMap<'_>) -> Self {
-        Self {
-            marks: arena.take(regions.shape.pixels()),
-            cells: arena.take(regions.shape.pixels()),
-            first_pixels: arena.take(regions.count),
-            overlaps: arena.take(truth.count),
-        }
-    }
+fn carve<'a>(
+    arena: &mut Arena<'a>,
+    map: &LabelMap<'_>,
+    truth: &LabelMap<'_>,
+) -> ([&'a mut [u8]; 2], Votes<'a>) {
+    ([(); 2].map(|()| arena.take(map.shape.pixels())), Votes::carve(arena, map, truth))
 }
 
 /// The bytes of workspace that [`agreement`] needs. No label is read.
-pub fn agreement_workspace_size(regions: &LabelMap<'_>, truth: &LabelMap<'_>) -> Result<usize> {
+pub fn agreement_workspace_size(map: &LabelMap<'_>, truth: &LabelMap<'_>) -> Result<usize> {
     truth.check_description()?;
-    Status::Length.unless(regions.shape == truth.shape)?;
-    measure(regions, |arena| Scratch::carve(arena, regions, truth))
+    Status::Length.unless(map.shape == truth.shape)?;
+    map.workspace_size(|arena| carve(arena, map, truth))
 }
 
 /// Compares regions with a ground truth of the same shape. The paper's `tolerance` is 2 pixels.
 pub fn agreement(
-    regions: &LabelMap<'_>,
+    map: &LabelMap<'_>,
     truth: &LabelMap<'_>,
     tolerance: usize,
     workspace: &mut [u8],
 ) -> Result<Agreement> {
-    let arena = &mut Arena::checked(workspace, agreement_workspace_size(regions, truth)?)?;
-    regions.check()?;
+    let arena = &mut Arena::checked(workspace, agreement_workspace_size(map, truth)?)?;
+    map.check()?;
     truth.check()?;
-    let mut scratch = Scratch::carve(arena, regions, truth);
-    let (recalled, truth_boundary) = scratch.recall(regions, truth, tolerance);
-    let [area, matched, leaked] = scratch.overlap(regions, truth).map(|pixels| pixels as f64);
+    let (marks, votes) = carve(arena, map, truth);
+    let (recalled, truth_boundary) =
+        dispatch!(Vectors::Best.level(), _simd => recall(map, truth, tolerance, marks));
+
+    // The whole area, and the numerators of equations 10 and 8.
+    let (mut area, mut matched, mut leaked) = (0.0, 0.0, 0.0);
+    votes.count(map, truth, |_, tally| {
+        area += f64::from(tally.all_votes);
+        matched += f64::from(tally.winning_votes);
+        leaked += f64::from(tally.classes.saturating_sub(1)) * f64::from(tally.all_votes);
+    });
     Ok(Agreement {
-        boundary_recall: share(recalled as f64, truth_boundary as f64, 1.0),
+        boundary_recall: share(recalled.into(), truth_boundary.into(), 1.0),
         undersegmentation: share(leaked, area, 0.0),
         corrected_undersegmentation: share(area - matched, area, 0.0),
         accuracy: share(matched, area, 1.0),
-        truth_boundary,
+        truth_boundary: truth_boundary.into(),
     })
 }
 
-impl Scratch<'_> {
-    /// Section 3.1: the truth's boundary pixels that are recalled, and all of them.
-    fn recall(
-        &mut self,
-        regions: &LabelMap<'_>,
-        truth: &LabelMap<'_>,
-        tolerance: usize,
-    ) -> (u64, u64) {
-        // A boundary pixel gets this reach, which falls by one with each step away from it.
-        let full = tolerance.min(regions.shape.pixels()) as u32 + 1;
-        mark_boundary(regions, self.marks);
-        self.cells.iter_mut().zip(&*self.marks).for_each(|(reach, &mark)| *reach = mark.into());
-        for (step, length) in slabs(regions.shape) {
-            for reaches in self.cells.chunks_mut(length) {
-                reaches.iter_mut().for_each(|reach| *reach = full * u32::from(*reach > 0));
-                for at in step..length {
-                    reaches[at] = reaches[at].max(reaches[at - step].saturating_sub(1));
-                }
-                for at in (step..length).rev() {
-                    reaches[at - step] = reaches[at - step].max(reaches[at].saturating_sub(1));
-                }
-            }
-        }
-        mark_boundary(truth, self.marks);
-        let wanted = pixels(regions).filter(|&(pixel, _)| self.marks[pixel] != 0);
-        wanted
-            .fold((0, 0), |(found, all), (at, _)| (found + u64::from(self.cells[at] > 0), all + 1))
+/// Section 3.1: the truth's boundary pixels that are recalled, and all of them.
+#[inline(always)]
+fn recall(
+    map: &LabelMap<'_>,
+    truth: &LabelMap<'_>,
+    tolerance: usize,
+    [marks, spare]: [&mut [u8]; 2],
+) -> (u32, u32) {
+    let width = map.shape.width;
+    for (row, marks) in marks.chunks_mut(width).enumerate() {
+        mark_boundary(map, row, marks);
     }
+    let [near, spare] = dilate([marks, spare], map.shape, tolerance);
+    let (wanted, mut recalled, mut all) = (&mut spare[..width], 0, 0);
+    for (row, near) in near.chunks(width).enumerate() {
+        mark_boundary(truth, row, wanted);
+        for ((&wanted, &near), &label) in wanted.iter().zip(near).zip(map.row(row)) {
+            let counts = wanted & u8::from(label >= 0);
+            all += u32::from(counts);
+            recalled += u32::from(counts & near);
+        }
+    }
+    (recalled, all)
+}
 
-    /// The whole area, and the numerators of equations 10 and 8.
-    fn overlap(&mut self, regions: &LabelMap<'_>, truth: &LabelMap<'_>) -> [u64; 3] {
-        self.first_pixels.fill(END);
-        self.overlaps.fill(0);
-        for (pixel, region) in pixels(regions).filter(|&(pixel, _)| truth.labels[pixel] >= 0) {
-            self.cells[pixel] = core::mem::replace(&mut self.first_pixels[region], pixel as u32);
-        }
-        let (mut whole, mut matched, mut leaked) = (0, 0, 0);
-        for &first in self.first_pixels.iter().filter(|&&first| first != END) {
-            let next = |&pixel: &u32| Some(self.cells[pixel as usize]).filter(|&next| next != END);
-            let segments = core::iter::successors(Some(first), next)
-                .map(|pixel| truth.labels[pixel as usize] as usize);
-            segments.clone().for_each(|segment| self.overlaps[segment] += 1);
-            let (mut area, mut largest, mut touched) = (0, 0, 0);
-            for segment in segments {
-                let overlap = u64::from(core::mem::take(&mut self.overlaps[segment]));
-                (area, largest) = (area + overlap, largest.max(overlap));
-                touched += u64::from(overlap > 0);
+/// Spreads the marks of the first map by `reach` along each axis, in steps that double. Returns
+/// the map with the result, and the other.
+#[inline(always)]
+fn dilate([mut marks, mut spare]: [&mut [u8]; 2], shape: Shape, reach: usize) -> [&mut [u8]; 2] {
+    for (step, side) in shape.steps().into_iter().zip(shape.sides()) {
+        let (reach, mut reached) = (reach.min(side - 1), 0);
+        while reached < reach {
+            let stride = (reached + 1).min(reach - reached);
+            // A slab is a row, a slice or the whole: what a mark stays in along this axis.
+            for (to, from) in spare.chunks_mut(step * side).zip(marks.chunks(step * side)) {
+                to.copy_from_slice(from);
+                to.iter_mut().zip(&from[stride * step..]).for_each(|(to, from)| *to |= from);
+                to[stride * step..].iter_mut().zip(from).for_each(|(to, from)| *to |= from);
             }
-            (whole, matched, leaked) =
-                (whole + area, matched + largest, leaked + (touched - 1) * area);
+            (marks, spare, reached) = (spare, marks, reached + stride);
         }
-        [whole, matched, leaked]
     }
+    [marks, spare]
 }

@@ -1,11 +1,13 @@
 //! The shapes and sizes of regions: compactness (section 3.4), contour density and areas.
 
-use super::{mark_boundary, measure, pixels, share, slabs};
+use super::{mark_boundary, share};
 use crate::analysis::LabelMap;
 use crate::error::Result;
-use crate::image::Shape;
+use crate::regions::scan::{differences, runs};
+use crate::simd::Vectors;
 use crate::workspace::Arena;
 use core::f64::consts::PI;
+use fearless_simd::{Simd, dispatch};
 
 /// The shapes and sizes of regions. All are 0 if every pixel is masked.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -25,49 +27,66 @@ pub struct Regularity {
 }
 
 struct Scratch<'a> {
+    /// Of one row.
     marks: &'a mut [u8],
+    /// Both have a first entry for the masked pixels, which spares a branch.
     areas: &'a mut [u32],
-    /// The pairs of neighbouring pixels within each region.
-    pairs: &'a mut [u32],
+    /// The lines of pixels that end in each region along some axis: half its perimeter.
+    ends: &'a mut [u32],
 }
 
 impl<'a> Scratch<'a> {
-    fn carve(arena: &mut Arena<'a>, shape: Shape, count: usize) -> Self {
+    fn carve(arena: &mut Arena<'a>, map: &LabelMap<'_>) -> Self {
         Self {
-            marks: arena.take(shape.pixels()),
-            areas: arena.take(count),
-            pairs: arena.take(count),
+            marks: arena.take(map.shape.width),
+            areas: arena.take(map.count + 1),
+            ends: arena.take(map.count + 1),
         }
+    }
+
+    /// Returns the number of boundary pixels.
+    #[inline(always)]
+    fn measure<S: Simd>(&mut self, simd: S, map: &LabelMap<'_>) -> u32 {
+        self.areas.fill(0);
+        self.ends.fill(0);
+        let mut boundary = 0;
+        for row in 0..map.shape.rows() {
+            let (labels, mut rims) = (map.row(row), 0);
+            for axis in 1..map.shape.axes() {
+                let after = map.after(row, axis);
+                rims += u32::from(after.is_empty());
+                for x in differences(simd, labels, after) {
+                    self.ends[(labels[x] + 1) as usize] += 1;
+                }
+            }
+            for (run, label) in runs(simd, labels) {
+                self.areas[(label + 1) as usize] += run.len() as u32;
+                self.ends[(label + 1) as usize] += 1 + rims * run.len() as u32;
+            }
+            mark_boundary(map, row, self.marks);
+            boundary += self.marks.iter().map(|&mark| u32::from(mark)).sum::<u32>();
+        }
+        boundary
     }
 }
 
 /// The bytes of workspace that [`regularity`] needs. No label is read.
-pub fn regularity_workspace_size(regions: &LabelMap<'_>) -> Result<usize> {
-    measure(regions, |arena| Scratch::carve(arena, regions.shape, regions.count))
+pub fn regularity_workspace_size(map: &LabelMap<'_>) -> Result<usize> {
+    map.workspace_size(|arena| Scratch::carve(arena, map))
 }
 
 /// Measures the shapes and sizes of regions.
-pub fn regularity(regions: &LabelMap<'_>, workspace: &mut [u8]) -> Result<Regularity> {
-    let arena = &mut Arena::checked(workspace, regularity_workspace_size(regions)?)?;
-    regions.check()?;
-    let shape = regions.shape;
-    let Scratch { marks, areas, pairs } = Scratch::carve(arena, shape, regions.count);
-    areas.fill(0);
-    pairs.fill(0);
-    pixels(regions).for_each(|(_, region)| areas[region] += 1);
-    for (step, length) in slabs(shape) {
-        for labels in regions.labels.chunks(length) {
-            for (&a, &b) in labels.iter().zip(&labels[step..]).filter(|(a, _)| **a >= 0) {
-                pairs[a as usize] += u32::from(a == b);
-            }
-        }
-    }
-    mark_boundary(regions, marks);
+pub fn regularity(map: &LabelMap<'_>, workspace: &mut [u8]) -> Result<Regularity> {
+    let arena = &mut Arena::checked(workspace, regularity_workspace_size(map)?)?;
+    map.check()?;
+    let (shape, mut scratch) = (map.shape, Scratch::carve(arena, map));
+    let boundary = dispatch!(Vectors::Best.level(), simd => scratch.measure(simd, map));
+    let (areas, ends) = (&scratch.areas[1..], &scratch.ends[1..]);
 
-    let used = || areas.iter().copied().zip(&*pairs).filter(|&(area, _)| area > 0);
-    let weighted_compactness = |(area, &pairs): (u32, &u32)| {
+    let used = || areas.iter().copied().zip(ends).filter(|&(area, _)| area > 0);
+    let weighted_compactness = |(area, &ends): (u32, &u32)| {
         let area = f64::from(area);
-        let sides = 2.0 * (shape.axes() as f64 * area - f64::from(pairs));
+        let sides = 2.0 * f64::from(ends);
         let ratio = area / sides;
         area * if shape.is_volume() { 36.0 * PI * ratio * ratio } else { 4.0 * PI * ratio } / sides
     };
@@ -76,7 +95,7 @@ pub fn regularity(regions: &LabelMap<'_>, workspace: &mut [u8]) -> Result<Regula
         |area: Option<u32>| share(f64::from(area.unwrap_or(0)) * count as f64, whole, 0.0);
     Ok(Regularity {
         compactness: share(used().map(weighted_compactness).sum(), whole, 0.0),
-        contour_density: share(marks.iter().filter(|&&mark| mark != 0).count() as f64, whole, 0.0),
+        contour_density: share(boundary.into(), whole, 0.0),
         largest: relative(used().map(|(area, _)| area).max()),
         smallest: relative(used().map(|(area, _)| area).min()),
         regions: count as u64,

@@ -1,59 +1,59 @@
 //! How much of a picture its regions' means keep.
 
-use super::{measure, pixels, share};
-use crate::analysis::{LabelMap, Values};
+use super::share;
+use crate::analysis::{LabelMap, Totals, Values, statistics_workspace_size};
 use crate::error::{Result, Status};
+use crate::image::Sample;
 use crate::workspace::Arena;
 
-/// The area of each region, and its sum in one channel.
-fn carve<'a>(arena: &mut Arena<'a>, count: usize) -> (&'a mut [u32], &'a mut [f64]) {
-    (arena.take(count), arena.take(count))
-}
+/// Brings the squares of any doubles that are too small, or as a divisor too large, into range.
+const RESCUE: f64 = f64::from_bits((1023 + 600) << 52);
+/// A smaller scatter may have lost its precision.
+const FAINTEST: f64 = 1e-200;
 
 /// The bytes of workspace that [`explained_variation`] needs. No label is read.
-pub fn explained_variation_workspace_size(regions: &LabelMap<'_>) -> Result<usize> {
-    measure(regions, |arena| carve(arena, regions.count))
+pub fn explained_variation_workspace_size(map: &LabelMap<'_>, channels: usize) -> Result<usize> {
+    statistics_workspace_size(map, channels)
 }
 
 /// The variance of the picture with each region at its mean, over that of the picture; 1 if it is
 /// flat. The samples count as they are stored, and the variances are summed over the channels.
 pub fn explained_variation(
-    regions: &LabelMap<'_>,
-    samples: &Values<'_>,
+    map: &LabelMap<'_>,
+    values: Values<'_>,
     workspace: &mut [u8],
 ) -> Result<f64> {
-    let needed = explained_variation_workspace_size(regions)?;
-    let (areas, sums) = carve(&mut Arena::checked(workspace, needed)?, regions.count);
-    let (shape, channels) = (regions.shape, samples.channels);
-    samples.check(shape)?;
-    regions.check()?;
-    let values = |channel: usize| {
-        let value = move |pixel: usize| samples.view.value(shape.position(pixel), channel);
-        pixels(regions).map(move |(pixel, region)| (value(pixel), region))
+    values.check(map.shape)?;
+    let needed = explained_variation_workspace_size(map, values.channels)?;
+    let mut totals = Totals::carve(&mut Arena::checked(workspace, needed)?, map, values.channels);
+    map.check()?;
+    let mut measure = |gain: f64| {
+        let sums =
+            totals.measure(map, values, gain).then(|| scatter(&totals, map.count, values.channels));
+        sums.filter(|(_, total)| total.is_finite())
     };
-
-    // Dividing by the greatest magnitude keeps every square in range.
-    let mut scale = f64::MIN_POSITIVE;
-    for (value, _) in (0..channels).flat_map(values) {
-        Status::NotFinite.unless(value.is_finite())?;
-        scale = scale.max(value.abs());
+    let is_double = values.view.sample == Sample::F64;
+    let (explained, total) = match measure(1.0) {
+        None if is_double => measure(1.0 / RESCUE),
+        Some(faint) if is_double && faint.1 < FAINTEST => measure(RESCUE).or(Some(faint)),
+        sums => sums,
     }
-    areas.fill(0);
-    pixels(regions).for_each(|(_, region)| areas[region] += 1);
-    let whole = f64::from(areas.iter().sum::<u32>());
-    let (mut explained, mut total) = (0.0, 0.0);
+    .ok_or(Status::NotFinite)?;
+    Ok(share(explained, total, 1.0))
+}
+
+/// The sums of the squared distances to the picture's mean: of the regions' means, and of the pixels.
+fn scatter(totals: &Totals<'_>, regions: usize, channels: usize) -> (f64, f64) {
+    let (mut between, mut within) = (0.0, 0.0);
     for channel in 0..channels {
-        let Some((origin, _)) = values(channel).next() else { break };
-        let offsets =
-            || values(channel).map(|(value, region)| (value / scale - origin / scale, region));
-        sums.fill(0.0);
-        offsets().for_each(|(offset, region)| sums[region] += offset);
-        let mean = sums.iter().sum::<f64>() / whole;
-        total += offsets().map(|(offset, _)| (offset - mean) * (offset - mean)).sum::<f64>();
-        for (&sum, &area) in sums.iter().zip(&*areas).filter(|(_, area)| **area > 0) {
-            let departure = sum / f64::from(area) - mean;
-            explained += f64::from(area) * departure * departure;
+        let (mut whole, mut whole_mean) = (0.0, 0.0);
+        for region in (0..regions).filter(|&region| totals.area(region) > 0.0) {
+            let (area, (mean, variance)) = (totals.area(region), totals.moments(region, channel));
+            let (departure, weight) = (mean - whole_mean, area / (whole + area));
+            between += departure * (whole * weight) * departure;
+            within += area * variance;
+            (whole, whole_mean) = (whole + area, whole_mean + departure * weight);
         }
     }
-    Ok(share(explained, total, 1.0).min(1.0))
+    (between, between + within)
 }

@@ -1,6 +1,7 @@
 //! The region graph: regions, their borders, and which have been merged.
 
-use super::{Border, BorderTable, Means, MergeCost};
+use super::pair_table::{LEAST_SLOTS, PairTable};
+use super::{Border, BorderScan, Means, MergeCost};
 use crate::error::Result;
 use crate::image::{Raster, Shape};
 use crate::parallel::Runner;
@@ -10,7 +11,7 @@ use fearless_simd::dispatch;
 pub(crate) struct RegionGraph<'a> {
     pub means: Means<'a>,
     pub borders: &'a mut [Border],
-    /// Scratch for a [`BorderTable`] over all the borders.
+    /// Scratch for a [`PairTable`] of all the borders.
     pub slots: &'a mut [u32],
     /// The size of the pixels that `scan` reads.
     pub spacing: [f32; 3],
@@ -40,7 +41,7 @@ impl<'a> RegionGraph<'a> {
         Self {
             means: Means::carve(arena, regions, channels),
             borders: arena.take(borders),
-            slots: arena.take_each(borders, BorderTable::SLOTS),
+            slots: arena.take_each(borders, LEAST_SLOTS),
             spacing: [1.0; 3],
             numbered: 0,
             count: 0,
@@ -59,23 +60,24 @@ impl<'a> RegionGraph<'a> {
         (0..).zip(&mut self.parents[..regions]).for_each(|(region, parent)| *parent = region);
     }
 
-    /// Starts from a dense map of `regions` connected regions, none of them empty.
+    /// Starts from a dense map of `regions` connected regions, none of them empty. Says whether
+    /// there was room for all their borders.
     pub fn scan(
         &mut self,
         labels: &[i32],
         regions: usize,
         raster: &Raster<'_>,
         runner: &Runner<'_>,
-    ) {
+    ) -> bool {
         let shape = raster.shape();
-        self.means.first(regions).measure(labels, &raster.features);
-        let mut table =
-            BorderTable::new(&mut self.borders[..regions * Self::borders_each(shape)], self.slots)
-                .with_spacing(self.spacing);
+        dispatch!(runner.level, simd => self.means.first(regions).measure(simd, labels, &raster.features));
+        let borders = &mut self.borders[..regions * Self::borders_each(shape)];
+        let mut scan = BorderScan::new(PairTable::new(borders, self.slots), raster, self.spacing);
         let row = |[y, z]: [usize; 2]| &labels[shape.index([0, y, z])..][..shape.width];
-        dispatch!(runner.level, simd => table.add_box(simd, raster, ([0; 3], shape.sides()), row, 0));
-        let used = table.used;
+        dispatch!(runner.level, simd => scan.add_box(simd, [0; 3], shape, row));
+        let PairTable { used, dropped, .. } = scan.table;
         self.start(regions, used);
+        dropped == 0
     }
 
     /// The region that one has become part of.
@@ -150,14 +152,15 @@ impl<'a> RegionGraph<'a> {
     }
 
     /// Merges the `regions` of a dense label map down to `target`, or to one for each piece of
-    /// its mask if that is more, and returns their number.
+    /// its mask if that is more.
     pub fn merge_labels(
         &mut self,
         labels: &mut [i32],
-        (mut regions, target): (usize, usize),
+        mut regions: usize,
+        target: usize,
         raster: &Raster<'_>,
         runner: &Runner<'_>,
-    ) -> Result<usize> {
+    ) -> Result<()> {
         while regions > target {
             self.scan(labels, regions, raster, runner);
             if self.used == 0 {
@@ -167,6 +170,6 @@ impl<'a> RegionGraph<'a> {
             self.relabel(labels);
             regions = self.count;
         }
-        Ok(regions)
+        Ok(())
     }
 }

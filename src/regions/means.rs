@@ -1,8 +1,8 @@
 //! The area and mean features of each region.
 
-use super::pieces::runs;
+use super::scan::runs;
 use crate::image::Planes;
-use crate::simd::round_to_byte;
+use crate::simd::{round_to_byte, sum_bytes};
 use crate::workspace::Arena;
 use fearless_simd::{f32x4, prelude::*};
 
@@ -58,16 +58,17 @@ impl<'a> Means<'a> {
     }
 
     /// Takes the means from a dense label map, in which -1 belongs to no region.
-    pub fn measure(&mut self, labels: &[i32], features: &Planes<'_>) {
+    #[inline(always)]
+    pub fn measure<S: Simd>(&mut self, simd: S, labels: &[i32], features: &Planes<'_>) {
         self.clear();
         for (row, labels) in labels.chunks(features.shape.width).enumerate() {
-            for (run, label) in runs(labels).filter(|&(_, label)| label >= 0) {
-                let area = &mut self.areas[label as usize];
+            for (run, label) in runs(simd, labels) {
+                let Some(area) = self.areas.get_mut(label as usize) else { continue };
                 *area += run.len() as u32;
                 let means = self.colours[label as usize * self.quads..].as_flattened_mut();
                 for (channel, mean) in means[..features.channels].iter_mut().enumerate() {
-                    let sum: u32 =
-                        features.row(row, channel)[run.clone()].iter().map(|&v| u32::from(v)).sum();
+                    let first = (row * features.channels + channel) * labels.len() + run.start;
+                    let sum = sum_bytes(simd, &features.bytes[first..], run.len());
                     *mean += (sum as f32 - *mean * run.len() as f32) / *area as f32;
                 }
             }

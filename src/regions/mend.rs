@@ -1,87 +1,69 @@
 //! Restores the promises to labels that were drawn without regard to a mask's fine detail.
 
-use super::RegionGraph;
-use super::pieces::Pieces;
-use crate::error::Result;
+use super::Pieces;
+use super::scan::BLOCK;
 use crate::image::{Raster, Shape};
-use crate::parallel::Runner;
 use crate::workspace::Arena;
+use fearless_simd::{Level, dispatch};
 
 pub(crate) struct Mender<'a> {
     /// Links between runs, and later the queue of a flood.
     links: &'a mut [i32],
-    /// The root and the area of each label's largest piece.
-    largest: &'a mut [[u32; 2]],
-    pub graph: RegionGraph<'a>,
+    /// The area of each label's largest piece.
+    largest: &'a mut [u32],
+    target: usize,
 }
 
 impl<'a> Mender<'a> {
-    /// The most regions that there can be while mending `regions` into `target`.
-    pub fn most_regions(shape: Shape, (regions, target): (usize, usize)) -> usize {
+    /// The most regions that mending up to `regions` can leave to be merged.
+    pub fn most_regions(shape: Shape, regions: usize, target: usize) -> usize {
         (regions + 2 * target).min(shape.pixels())
     }
 
-    /// Room to mend up to `regions` into `target`.
-    pub fn carve(
-        arena: &mut Arena<'a>,
-        shape: Shape,
-        (regions, target): (usize, usize),
-        channels: usize,
-    ) -> Self {
-        let most = Self::most_regions(shape, (regions, target));
-        Self {
-            links: arena.take(shape.pixels()),
-            largest: arena.take(regions),
-            graph: RegionGraph::carve(arena, shape, most, channels),
-        }
+    /// Room to mend up to `regions`, on the way to `target`.
+    pub fn carve(arena: &mut Arena<'a>, shape: Shape, regions: usize, target: usize) -> Self {
+        Self { links: arena.take(shape.pixels()), largest: arena.take(regions), target }
     }
 
-    /// Takes at least `target` regions, none empty but some in pieces, that may leave valid pixels
-    /// at -1. Makes them exactly `target` connected ones that cover the mask, which has `valid`
-    /// pixels in no more pieces than that. Says whether the labels were numbered anew.
+    /// Takes `regions`, none empty but some in pieces, that may leave valid pixels at -1. Makes
+    /// them connected ones that cover the mask, which has `valid` pixels in no more pieces than
+    /// the target. New regions follow the old ones. Returns the number of all.
     pub fn mend(
         mut self,
         labels: &mut [i32],
-        (regions, target): (usize, usize),
-        (raster, valid): (&Raster<'_>, usize),
-        runner: &Runner<'_>,
-    ) -> Result<bool> {
+        regions: usize,
+        raster: &Raster<'_>,
+        valid: usize,
+        level: Level,
+    ) -> usize {
         let shape = raster.shape();
-        let mut count =
-            self.split(labels, shape, (regions, regions + target), valid.div_ceil(4 * target));
-        self.graph.origins.iter_mut().skip(regions).for_each(|origin| *origin = -1);
-        runner.report(0.4)?;
-        if let Some(mask) = raster.mask {
-            count = flood(labels, mask, shape, count, self.links);
-        }
-        self.graph.merge_labels(labels, (count, target), raster, &runner.part(0.6, 1.0))?;
-        Ok(count > target)
+        let count = self.split(labels, shape, regions, valid.div_ceil(4 * self.target), level);
+        let mask = raster.mask().unwrap_or_default();
+        let bare = dispatch!(level, _simd => list_bare(labels, mask, self.links));
+        flood(labels, mask, shape, count, self.links, bare)
     }
 
-    /// Leaves each label its largest piece. Other pieces of `min_area` or more become new regions,
-    /// up to `most` in all, and the rest -1. Returns the number of regions.
+    /// Leaves each label its largest piece. Up to the target of other pieces become new regions if
+    /// they have `min_area`, and the rest -1. Returns the number of regions.
     fn split(
         &mut self,
         labels: &mut [i32],
         shape: Shape,
-        (mut count, most): (usize, usize),
+        regions: usize,
         min_area: usize,
+        level: Level,
     ) -> usize {
-        let (mut pieces, largest) =
-            (Pieces::find(labels, -1, shape, self.links), &mut *self.largest);
-        largest.fill([0; 2]);
-        pieces.repaint(labels, (-1, shape.width), |_, run| {
-            if run.area as u32 > largest[run.value as usize][1] {
-                largest[run.value as usize] = [run.root as u32, run.area as u32];
-            }
-            run.value
+        let pieces = Pieces::find(labels, shape, self.links, level);
+        self.largest.fill(0);
+        pieces.for_each(|label, area| {
+            self.largest[label as usize] = self.largest[label as usize].max(area as u32);
         });
-        pieces.repaint(labels, (-1, shape.width), |labels, run| {
-            if run.start != run.root {
-                labels[run.root]
-            } else if largest[run.value as usize][0] as usize == run.root {
-                run.value
-            } else if run.area >= min_area && count < most {
+        let mut count = regions;
+        pieces.repaint(|label, area| {
+            if self.largest[label as usize] == area as u32 {
+                self.largest[label as usize] = 0;
+                label
+            } else if area >= min_area && count < regions + self.target {
                 count += 1;
                 count as i32 - 1
             } else {
@@ -92,14 +74,36 @@ impl<'a> Mender<'a> {
     }
 }
 
-/// Grows the `count` regions over the valid pixels at -1, breadth first. Islands that none
-/// reaches become new regions. Returns the number of regions.
+#[inline(always)]
+fn is_bare(label: i32, valid: u8) -> bool {
+    (label < 0) & (valid != 0)
+}
+
+/// Lists the valid pixels at -1, and returns their number.
+#[inline(always)]
+fn list_bare(labels: &[i32], mask: &[u8], list: &mut [i32]) -> usize {
+    let mut count = 0;
+    for (block, (labels, mask)) in labels.chunks(BLOCK).zip(mask.chunks(BLOCK)).enumerate() {
+        let flags = labels.iter().zip(mask).map(|(&label, &valid)| is_bare(label, valid));
+        if flags.clone().fold(false, |any, bare| any | bare) {
+            for (pixel, bare) in (block * BLOCK..).zip(flags) {
+                list[count] = pixel as i32;
+                count += usize::from(bare);
+            }
+        }
+    }
+    count
+}
+
+/// Grows the `count` regions over the `bare` pixels that `queue` starts with, breadth first.
+/// Islands that none reaches become new regions. Returns the number of regions.
 fn flood(
     labels: &mut [i32],
     mask: &[u8],
     shape: Shape,
     mut count: usize,
     queue: &mut [i32],
+    bare: usize,
 ) -> usize {
     let neighbours = |pixel: usize| {
         let position = shape.position(pixel);
@@ -113,41 +117,42 @@ fn flood(
             })
             .flatten()
     };
-    let is_bare = |labels: &[i32], pixel: usize| (labels[pixel] < 0) & (mask[pixel] != 0);
-    // Each queued pixel is labelled, and passes its label on.
+    // Each queued pixel is labelled, and passes its label on. Returns how many were queued.
     let spread = |labels: &mut [i32], queue: &mut [i32], mut queued: usize| {
         let mut next = 0;
         while next < queued {
             let pixel = queue[next] as usize;
             for neighbour in neighbours(pixel) {
-                if is_bare(labels, neighbour) {
+                if is_bare(labels[neighbour], mask[neighbour]) {
                     (labels[neighbour], queue[queued]) = (labels[pixel], neighbour as i32);
                     queued += 1;
                 }
             }
             next += 1;
         }
+        queued
     };
 
     // The rim is listed before any of it is labelled, so that no label runs ahead.
-    let (mut rim, mut bare) = (0, 0);
-    for pixel in (0..labels.len()).filter(|&pixel| is_bare(labels, pixel)) {
-        queue[rim] = pixel as i32;
-        rim += usize::from(neighbours(pixel).any(|neighbour| labels[neighbour] >= 0));
-        bare += 1;
+    let mut rim = 0;
+    for index in 0..bare {
+        queue[rim] = queue[index];
+        rim += usize::from(neighbours(queue[rim] as usize).any(|neighbour| labels[neighbour] >= 0));
     }
     for &pixel in &queue[..rim] {
         let first =
             neighbours(pixel as usize).map(|neighbour| labels[neighbour]).find(|&label| label >= 0);
         labels[pixel as usize] = first.unwrap_or(-1);
     }
-    spread(labels, queue, rim);
-    for pixel in 0..if bare > rim { labels.len() } else { 0 } {
-        if is_bare(labels, pixel) {
+    let mut unreached = bare - spread(labels, queue, rim);
+    let mut pixel = 0;
+    while unreached > 0 {
+        if is_bare(labels[pixel], mask[pixel]) {
             (labels[pixel], queue[0]) = (count as i32, pixel as i32);
-            spread(labels, queue, 1);
+            unreached -= spread(labels, queue, 1);
             count += 1;
         }
+        pixel += 1;
     }
     count
 }

@@ -3,7 +3,8 @@
 //! Each round sorts the borders into buckets by cost and merges a sixth of the regions. That
 //! follows the greedy order closely, needs no heap, and takes linear time in all.
 
-use super::{Border, BorderTable, RegionGraph};
+use super::pair_table::PairTable;
+use super::{Border, RegionGraph};
 use crate::error::Result;
 use crate::image::Raster;
 use crate::parallel::Runner;
@@ -96,8 +97,7 @@ impl RegionGraph<'_> {
         let MergeCost { gain, guided } = rules.cost;
         let [colour_floor, evidence_floor] = if guided { GUIDED_FLOORS } else { FLOORS };
         let colour = distance * gain + colour_floor;
-        let evidence = if guided { border.chance } else { border.contrast } * gain
-            + evidence_floor * border.length;
+        let evidence = border.evidence * gain + evidence_floor * border.length;
         let (area, length) = (first + second, border.length);
         let cost = first * second * rules.area_gain * colour * evidence
             / (area * length * sqrt(simd, length));
@@ -207,12 +207,12 @@ impl RegionGraph<'_> {
             borders.swap(unchanged, index);
             unchanged += usize::from(self.changed[a as usize] | self.changed[b as usize] == 0);
         }
-        let mut table = BorderTable::new(&mut borders[unchanged..], self.slots);
-        for index in 0..table.borders.len() {
-            let border = table.borders[index];
+        let mut table = PairTable::new(&mut borders[unchanged..], self.slots);
+        for index in 0..table.pairs.len() {
+            let border = table.pairs[index];
             let [a, b] = border.regions.map(|region| self.parents[region as usize]);
             if a != b {
-                table.add([a, b], border);
+                table.add([a, b], &border);
             }
         }
         self.used = unchanged + table.used;

@@ -1,16 +1,21 @@
 //! The stages that work on label maps: means, borders, merging, pieces and relaxation.
 
 mod borders;
+mod forest;
 mod graph;
 mod means;
 mod mend;
 mod merge;
-pub(crate) mod pieces;
+pub(crate) mod pair_table;
+mod pieces;
 mod relax;
+pub(crate) mod scan;
 
-pub(crate) use borders::{Border, BorderTable};
+pub(crate) use borders::{Border, BorderScan};
+pub(crate) use forest::Forest;
 pub(crate) use graph::RegionGraph;
 pub(crate) use means::{Means, quads, squared_length, widen};
 pub(crate) use mend::Mender;
 pub(crate) use merge::MergeCost;
+pub(crate) use pieces::{Pieces, clean_mask};
 pub(crate) use relax::{Relaxation, Smoothness};

@@ -1,149 +1,134 @@
 //! The connected pieces of a mask or a label map, by union-find over runs.
 
+use super::Forest;
+use super::scan::{BLOCK, Bits, Scanned, differing, run_ends, runs};
 use crate::image::Shape;
-use core::ops::Range;
+use fearless_simd::{Level, dispatch, prelude::*};
 
-/// The runs of equal values in a row, with their value.
+/// The pieces of equal values in a dense map, 4-connected or 6-connected. Void pixels form none.
+pub(crate) struct Pieces<'a, T> {
+    values: &'a mut [T],
+    width: usize,
+    level: Level,
+    /// Its parts are the runs, in raster order.
+    forest: Forest<'a>,
+}
+
+impl<'a, T: Scanned> Pieces<'a, T> {
+    /// Takes nearly linear time. `links` is scratch with an element for each pixel.
+    pub fn find(values: &'a mut [T], shape: Shape, links: &'a mut [i32], level: Level) -> Self {
+        let mut forest = Forest(links);
+        dispatch!(level, simd => join_runs(simd, values, shape, &mut forest));
+        Self { values, width: shape.width, level, forest }
+    }
+
+    /// Tells `visit` the value and the area of each piece, in the order of their first pixels.
+    pub fn for_each(&self, mut visit: impl FnMut(T, usize)) {
+        let mut part = 0;
+        dispatch!(self.level, simd => for row in self.values.chunks(self.width) {
+            for (_, value) in runs(simd, row) {
+                if let Some(area) = self.forest.area(part).filter(|_| value != T::VOID) {
+                    visit(value, area);
+                }
+                part += 1;
+            }
+        });
+    }
+
+    /// Likewise, and sets each piece to what `paint` returns.
+    pub fn repaint(mut self, mut paint: impl FnMut(T, usize) -> T) {
+        dispatch!(self.level, simd => self.repaint_runs(simd, &mut paint));
+    }
+
+    /// Labels the pieces from 0 in that order, tells `visit` their areas, and returns their number.
+    pub fn number(self, mut visit: impl FnMut(usize, usize)) -> usize
+    where
+        T: From<i32>,
+    {
+        let mut count = 0;
+        self.repaint(|_, area| {
+            visit(count, area);
+            count += 1;
+            T::from(count as i32 - 1)
+        });
+        count
+    }
+
+    #[inline(always)]
+    fn repaint_runs<S: Simd>(&mut self, simd: S, paint: &mut impl FnMut(T, usize) -> T) {
+        let mut part = 0;
+        for row in self.values.chunks_mut(self.width) {
+            let mut start = 0;
+            for block in (0..row.len()).step_by(BLOCK) {
+                for last in Bits(run_ends(simd, row, block)) {
+                    let (run, value) = (start..block + last + 1, row[block + last]);
+                    let painted = self.forest.name(part, |area| {
+                        if value == T::VOID { value } else { paint(value, area) }.into()
+                    });
+                    (start, part) = (run.end, part + 1);
+                    if painted != value.into() {
+                        row[run].fill(T::try_from(painted).unwrap_or(T::VOID));
+                    }
+                }
+            }
+        }
+    }
+}
+
 #[inline(always)]
-pub(crate) fn runs<T: Copy + PartialEq>(row: &[T]) -> impl Iterator<Item = (Range<usize>, T)> {
-    let mut end = 0;
-    core::iter::from_fn(move || {
-        let (start, value) = (end, *row.get(end)?);
-        end += row[start..].iter().take_while(|&&other| other == value).count();
-        Some((start..end, value))
-    })
-}
-
-/// The pieces of equal values in a dense map, 4-connected or 6-connected.
-pub(crate) struct Pieces<'a> {
-    /// For the first pixel of a run, the first pixel of an earlier run of its piece, or minus the
-    /// piece's area. For the second, the end of the run. The rest is unspecified.
-    links: &'a mut [i32],
-}
-
-impl<'a> Pieces<'a> {
-    /// Finds the pieces of all values but `void`, in nearly linear time. `links` is scratch with
-    /// an element for each pixel.
-    pub fn find<T: Copy + PartialEq>(
-        values: &[T],
-        void: T,
-        shape: Shape,
-        links: &'a mut [i32],
-    ) -> Self {
-        let mut pieces = Self { links };
-        let [_, width, slice] = shape.steps();
-        for (row, row_values) in values.chunks(width).enumerate() {
-            let first = row * width;
-            // The start of a run in each earlier neighbouring row that has not been passed yet.
-            let mut cursors =
-                [(!row.is_multiple_of(shape.height), width), (row >= shape.height, slice)]
-                    .map(|(exists, step)| exists.then(|| (first - step, step)));
-            for (run, value) in runs(row_values) {
-                let (start, end) = (first + run.start, first + run.end);
-                pieces.links[start] = -(run.len() as i32);
-                if run.len() > 1 {
-                    pieces.links[start + 1] = end as i32;
-                }
-                for (cursor, step) in cursors.iter_mut().flatten() {
-                    loop {
-                        let other = *cursor;
-                        let single = other + 1 == first + width - *step
-                            || values[other + 1] != values[other];
-                        let other_end =
-                            if single { other + 1 } else { pieces.links[other + 1] as usize };
-                        if value != void && values[other] == value {
-                            pieces.join(start, other);
-                        }
-                        if other_end + *step <= end {
-                            *cursor = other_end;
-                        }
-                        if other_end + *step >= end {
-                            break;
-                        }
-                    }
-                }
-            }
+fn join_runs<S: Simd, T: Scanned>(simd: S, values: &[T], shape: Shape, forest: &mut Forest<'_>) {
+    let line = |row: usize| &values[row * shape.width..][..shape.width];
+    // The first run of this row, of the one above, and of the one a slice back.
+    let (mut next, mut above, mut behind) = (0, 0, 0);
+    for row in 0..shape.rows() {
+        let first = next;
+        for (run, _) in runs(simd, line(row)) {
+            forest.plant(next, run.len());
+            next += 1;
         }
-        pieces
-    }
-
-    /// The first pixel of the piece that has a run starting at `pixel`.
-    pub fn root(&mut self, pixel: usize) -> usize {
-        let mut root = pixel;
-        while self.links[root] >= 0 {
-            let parent = self.links[root] as usize;
-            if self.links[parent] >= 0 {
-                self.links[root] = self.links[parent];
-            }
-            root = self.links[root] as usize;
+        if !row.is_multiple_of(shape.height) {
+            join_rows(simd, [line(row), line(row - 1)], [first, above], forest);
         }
-        root
-    }
-
-    /// The area of the piece with this root.
-    pub fn area(&self, root: usize) -> usize {
-        self.links[root].unsigned_abs() as usize
-    }
-
-    fn join(&mut self, a: usize, b: usize) {
-        let (a, b) = (self.root(a), self.root(b));
-        if a != b {
-            self.links[a.min(b)] += self.links[a.max(b)];
-            self.links[a.max(b)] = a.min(b) as i32;
+        if shape.is_volume() && row >= shape.height {
+            behind =
+                join_rows(simd, [line(row), line(row - shape.height)], [first, behind], forest);
         }
-    }
-
-    /// Sets each run of `values`, the map that the pieces were found in, to what `paint` returns
-    /// for its value, its first pixel, and its piece's root and area. Runs come in raster order.
-    pub fn repaint<T: Copy + PartialEq>(
-        &mut self,
-        values: &mut [T],
-        (void, width): (T, usize),
-        mut paint: impl FnMut(&[T], Run<T>) -> T,
-    ) {
-        for first in (0..values.len()).step_by(width) {
-            let mut start = first;
-            while start < first + width {
-                let value = values[start];
-                let single = start + 1 == first + width || values[start + 1] != value;
-                let end = if single { start + 1 } else { self.links[start + 1] as usize };
-                if value != void {
-                    let root = self.root(start);
-                    let painted = paint(values, Run { value, start, root, area: self.area(root) });
-                    if painted != value {
-                        values[start..end].fill(painted);
-                    }
-                }
-                start = end;
-            }
-        }
+        above = first;
     }
 }
 
-/// A run, and the piece that it is part of.
-pub(crate) struct Run<T> {
-    pub value: T,
-    pub start: usize,
-    /// The first pixel of the piece.
-    pub root: usize,
-    /// The area of the piece.
-    pub area: usize,
+/// Joins the runs that touch, given each row's first. Returns the run after the second row's last.
+#[inline(always)]
+fn join_rows<S: Simd, T: Scanned>(
+    simd: S,
+    [near, far]: [&[T]; 2],
+    mut firsts: [usize; 2],
+    forest: &mut Forest<'_>,
+) -> usize {
+    for block in (0..near.len()).step_by(BLOCK) {
+        let ends = [run_ends(simd, near, block), run_ends(simd, far, block)];
+        let unequal = differing(simd, [near, far], block..near.len().min(block + BLOCK));
+        // Two runs that overlap do so up to where one of them ends.
+        for bit in Bits((ends[0] | ends[1]) & !unequal) {
+            let run =
+                |side: usize| firsts[side] + (ends[side] << (63 - bit) << 1).count_ones() as usize;
+            forest.join(run(0), run(1));
+        }
+        firsts = [0, 1].map(|side| firsts[side] + ends[side].count_ones() as usize);
+    }
+    firsts[1]
 }
 
 /// Clears the islands of a 0 or 255 mask that are under `min_area`, and returns the number of
 /// valid pixels and of pieces left.
-pub(crate) fn clean_mask(
-    mask: &mut [u8],
-    shape: Shape,
-    min_area: usize,
-    links: &mut [i32],
-) -> (usize, usize) {
+pub(crate) fn clean_mask(pieces: Pieces<'_, u8>, min_area: usize) -> (usize, usize) {
     let (mut valid, mut count) = (0, 0);
-    Pieces::find(mask, 0, shape, links).repaint(mask, (0, shape.width), |_, run| {
-        if run.area >= min_area && run.start == run.root {
-            (valid, count) = (valid + run.area, count + 1);
+    pieces.repaint(|value, area| {
+        if area < min_area {
+            return 0;
         }
-        if run.area >= min_area { run.value } else { 0 }
+        (valid, count) = (valid + area, count + 1);
+        value
     });
     (valid, count)
 }

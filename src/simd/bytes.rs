@@ -3,23 +3,49 @@
 use super::{Lanes, WIDEST};
 use fearless_simd::prelude::*;
 
+const LANE_NUMBERS: [u8; WIDEST] = byte_table!(WIDEST, |lane| lane);
+
 /// The first bytes of `bytes` as a vector, with zeros past their end.
 #[inline(always)]
 pub(crate) fn load_clipped<S: Simd>(simd: S, bytes: &[u8]) -> Lanes<S> {
-    if let Some(whole) = bytes.get(..Lanes::<S>::LEN) {
-        return Lanes::<S>::from_slice(simd, whole);
-    }
+    let padded;
+    let whole = match bytes.get(..Lanes::<S>::LEN) {
+        Some(whole) => whole,
+        None => {
+            padded = pad(bytes);
+            &padded[..Lanes::<S>::LEN]
+        }
+    };
+    Lanes::<S>::from_slice(simd, whole)
+}
+
+#[cold]
+#[inline(never)]
+fn pad(bytes: &[u8]) -> [u8; WIDEST] {
     let mut padded = [0; WIDEST];
     padded[..bytes.len()].copy_from_slice(bytes);
-    Lanes::<S>::from_slice(simd, &padded[..Lanes::<S>::LEN])
+    padded
 }
 
 /// Stores as much of a vector as fits at the start of `bytes`.
 #[inline(always)]
 pub(crate) fn store_clipped<S: Simd>(vector: Lanes<S>, bytes: &mut [u8]) {
-    match bytes.get_mut(..Lanes::<S>::LEN) {
-        Some(whole) => vector.store_slice(whole),
-        None => bytes.copy_from_slice(&vector.as_slice()[..bytes.len()]),
+    store_all_clipped::<S, 1>([vector], bytes);
+}
+
+/// Likewise for a few vectors in a row.
+#[inline(always)]
+pub(crate) fn store_all_clipped<S: Simd, const N: usize>(vectors: [Lanes<S>; N], bytes: &mut [u8]) {
+    let (lanes, mut spilled) = (Lanes::<S>::LEN, None);
+    let place = match bytes.get_mut(..N * lanes) {
+        Some(whole) => whole,
+        None => spilled.insert([[0; WIDEST]; N]).as_flattened_mut(),
+    };
+    for (index, vector) in vectors.into_iter().enumerate() {
+        vector.store_slice(&mut place[index * lanes..][..lanes]);
+    }
+    if let Some(spilled) = &spilled {
+        bytes.copy_from_slice(&spilled.as_flattened()[..bytes.len()]);
     }
 }
 
@@ -52,4 +78,20 @@ pub(crate) fn load_pair<S: Simd>(simd: S, bytes: &[u8]) -> (Lanes<S>, Lanes<S>) 
 #[inline(always)]
 pub(crate) fn abs_diff<S: Simd>(a: Lanes<S>, b: Lanes<S>) -> Lanes<S> {
     a.max(b) - a.min(b)
+}
+
+/// The sum of the first `length` bytes. Those after them may be read, which spares a remainder.
+#[inline(always)]
+pub(crate) fn sum_bytes<S: Simd>(simd: S, bytes: &[u8], length: usize) -> u32 {
+    let (lanes, mut sum) = (S::u8s::LEN, 0);
+    let numbers = S::u8s::from_slice(simd, &LANE_NUMBERS[..lanes]);
+    for start in (0..length).step_by(lanes) {
+        let Some(whole) = bytes.get(start..start + lanes) else {
+            return sum + bytes[start..length].iter().map(|&byte| u32::from(byte)).sum::<u32>();
+        };
+        let wanted = numbers.simd_lt((length - start).min(lanes) as u8);
+        let vector = wanted.select(S::u8s::from_slice(simd, whole), S::u8s::splat(simd, 0));
+        sum += u32::from(vector.pairwise_widening_add().reduce_sum());
+    }
+    sum
 }

@@ -1,6 +1,18 @@
 //! Chooses the vector instructions. Kernels are written once over `fearless_simd::Simd`, marked
 //! `#[inline(always)]`, and entered through `fearless_simd::dispatch!`.
 
+/// A constant array of bytes, from an expression in their index.
+macro_rules! byte_table {
+    ($length:expr, |$index:ident| $value:expr) => {{
+        let (mut table, mut $index) = ([0; $length], 0);
+        while $index < $length {
+            table[$index] = $value as u8;
+            $index += 1;
+        }
+        table
+    }};
+}
+
 mod bytes;
 core::cfg_select! {
     any(target_feature = "sse2", target_feature = "simd128", all(target_arch = "aarch64", target_feature = "neon")) => {
@@ -74,6 +86,13 @@ impl Vectors {
             }
         }
     }
+}
+
+/// Runs a kernel as a function of its own. Inlined into a large one, its loops would lose their
+/// registers.
+#[inline(never)]
+pub(crate) fn apart<S: Simd, T>(simd: S, kernel: impl FnOnce() -> T) -> T {
+    simd.vectorize(kernel)
 }
 
 /// The correctly rounded square root, as one instruction where the level has it.

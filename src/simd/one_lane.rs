@@ -136,6 +136,10 @@ pub(crate) fn look_up<S>(table: &[u8; 16], index: Lanes<S>) -> Lanes<S> {
     table[usize::from(index.0)].into()
 }
 
+pub(crate) fn spread_thirds<S>(_: S, bytes: &[u8], first: usize) -> Lanes<S> {
+    bytes[first / 3].into()
+}
+
 #[derive(Clone, Copy)]
 pub(crate) struct WideSums<S>(u16, PhantomData<S>);
 

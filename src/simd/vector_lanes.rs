@@ -15,6 +15,16 @@ pub(crate) fn look_up<S: Simd>(table: &[u8; 16], indices: Lanes<S>) -> Lanes<S> 
     Lanes::<S>::block_splat(u8x16::simd_from(indices.token(), *table)).swizzle_dyn_within_blocks(indices)
 }
 
+/// The byte under every second one of the pixels from `first` on, where each covers three pixels.
+#[inline(always)]
+pub(crate) fn spread_thirds<S: Simd>(simd: S, bytes: &[u8], first: usize) -> Lanes<S> {
+    const EVEN: [u8; WIDEST + 2] = byte_table!(WIDEST + 2, |lane| 2 * lane / 3);
+    // The lane of the table whose pixel has the same place in its byte.
+    let skipped = [0, 2, 1][first % 3];
+    let indices = Lanes::<S>::from_slice(simd, &EVEN[skipped..][..Lanes::<S>::LEN]) - EVEN[skipped];
+    super::load_clipped(simd, &bytes[first / 3..]).swizzle_dyn(indices)
+}
+
 /// A saturating 16-bit sum for each byte lane.
 #[derive(Clone, Copy)]
 pub(crate) struct WideSums<S: Simd>(S::u16s, S::u16s);

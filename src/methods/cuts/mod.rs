@@ -42,7 +42,7 @@ pub(super) fn run(
         level: job.runner.level,
     };
     let mut segments = Segments::carve(&mut Arena::new(scratch), problem);
-    segments.start(&job.raster, labels);
+    segments.start(&job.raster, labels, job.runner.level);
     for new in job.pieces..job.count {
         // Each doubling of the count takes about as long.
         let done = libm::log2f(new as f32) / libm::log2f(job.count as f32);

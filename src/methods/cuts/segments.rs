@@ -9,8 +9,10 @@ use crate::error::Result;
 use crate::image::Raster;
 use crate::methods::Problem;
 use crate::parallel::Runner;
-use crate::regions::pieces::{Pieces, runs};
+use crate::regions::Pieces;
+use crate::regions::scan::runs;
 use crate::workspace::{Arena, PerWorker, shareable};
+use fearless_simd::{Level, dispatch};
 
 /// The most splits that are worked out together.
 const BATCH: usize = 64;
@@ -76,40 +78,32 @@ impl<'a> Segments<'a> {
     }
 
     /// Makes a segment of each piece of the mask, and fills `owners` for them.
-    pub fn start(&mut self, raster: &Raster<'_>, owners: &mut [i32]) {
-        let (shape, width) = (raster.shape(), self.width);
-        let Some(mask) = raster.mask else {
-            for (row, run) in self.slots[..shape.height].iter_mut().enumerate() {
-                *run = Run { start: (row * width) as u32, end: ((row + 1) * width) as u32 };
-            }
-            owners.fill(0);
-            let (area, runs) = (shape.pixels() as u32, shape.height as u32);
-            return self.add(Record { area, runs, ..Record::default() });
-        };
-        let mut pieces =
-            Pieces::find(mask, 0, shape, Arena::new(self.scratch).take(shape.pixels()));
-        let mut first_slot = 0;
-        owners.fill(-1);
-        for (row, mask) in mask.chunks(width).enumerate() {
-            for (run, _) in runs(mask).filter(|&(_, valid)| valid != 0) {
-                let (start, end) = (row * width + run.start, row * width + run.end);
-                let root = pieces.root(start);
-                if root == start {
-                    let area = pieces.area(root) as u32;
-                    self.records[self.count] = Record { first_slot, area, ..Record::default() };
-                    self.queue.push(self.count, area);
-                    (owners[root], first_slot) = (self.count as i32, first_slot + area);
-                    self.count += 1;
-                }
-                let record = &mut self.records[owners[root] as usize];
-                self.slots[(record.first_slot + record.runs) as usize] =
-                    Run { start: start as u32, end: end as u32 };
-                record.runs += 1;
-            }
+    pub fn start(&mut self, raster: &Raster<'_>, owners: &mut [i32], level: Level) {
+        match raster.mask() {
+            Some(mask) => owners
+                .iter_mut()
+                .zip(mask)
+                .for_each(|(owner, &valid)| *owner = i32::from(valid != 0) - 1),
+            None => owners.fill(0),
         }
-        self.records[..self.count]
-            .iter()
-            .for_each(|record| self.paint(record, record.first_slot as i32, owners));
+        let links = Arena::new(self.scratch).take(owners.len());
+        let mut first_slot = 0;
+        self.count = Pieces::find(owners, raster.shape(), links, level).number(|piece, area| {
+            self.records[piece] = Record { first_slot, area: area as u32, ..Record::default() };
+            self.queue.push(piece, area as u32);
+            first_slot += area as u32;
+        });
+        for (row, pieces) in owners.chunks(self.width).enumerate() {
+            dispatch!(level, simd => for (run, piece) in runs(simd, pieces) {
+                let Some(record) = self.records.get_mut(piece as usize) else { continue };
+                let [start, end] = [run.start, run.end].map(|x| (row * self.width + x) as u32);
+                self.slots[(record.first_slot + record.runs) as usize] = Run { start, end };
+                record.runs += 1;
+            });
+        }
+        for record in &self.records[..self.count] {
+            self.paint(record, record.first_slot as i32, owners);
+        }
     }
 
     fn add(&mut self, record: Record) {

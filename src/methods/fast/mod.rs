@@ -9,7 +9,7 @@ mod tuning;
 use super::{Job, Problem};
 use crate::error::Result;
 use crate::image::{Raster, sharpen};
-use crate::regions::{Mender, MergeCost, Relaxation};
+use crate::regions::{MergeCost, Relaxation};
 use crate::track::Tracker;
 use crate::workspace::Arena;
 use plan::MAX_LEVELS;
@@ -24,8 +24,7 @@ pub(super) fn scratch_size(problem: &Problem) -> u64 {
 /// The most cells that are marched over, and the most regions on the way, for any pixel values.
 pub(super) fn most_cells_and_regions(problem: &Problem) -> (usize, usize) {
     Recipe::for_any_mask(problem).fold((0, 0), |(cells, regions), recipe| {
-        let mended = Mender::most_regions(problem.shape, (recipe.most_regions(), problem.count));
-        (cells.max(recipe.plan.coarsest().shape.pixels()), regions.max(mended))
+        (cells.max(recipe.plan.coarsest().shape.pixels()), regions.max(recipe.most_mended()))
     })
 }
 
@@ -36,28 +35,26 @@ pub(super) fn run(
     labels: &mut [i32],
     tracker: Option<&mut Tracker<'_>>,
 ) -> Result<()> {
-    let (recipe, mut tracker) = (
-        Recipe::new(job.problem, job.valid, job.count),
-        tracker.filter(|_| cfg!(feature = "video")),
-    );
-    let counts = (draw(&recipe, job, scratch, labels, tracker.as_deref_mut())?, job.count);
+    let recipe = Recipe::new(job.problem, job.valid, job.count);
+    let mut tracker = tracker.filter(|_| cfg!(feature = "video"));
+    let mut regions = draw(&recipe, job, scratch, labels, tracker.as_deref_mut())?;
 
-    let (mut arena, runner) = (Arena::new(scratch), job.runner.part(0.9, 1.0));
+    let (runner, masked) = (job.runner.part(0.9, 1.0), job.raster.mask().is_some());
     let origins = tracker.as_mut().map(|tracker| &mut *tracker.origins).unwrap_or_default();
-    let mut renumbered = counts.0 > job.count;
-    if job.raster.mask().is_some() {
-        let mut mender = recipe.carve_mender(&mut arena);
-        (mender.graph.origins, mender.graph.spacing) = (origins, job.problem.spacing);
-        renumbered = mender.mend(labels, counts, (&job.raster, job.valid), &runner)?;
-    } else if job.problem.shape.is_volume() {
-        let mut graph = recipe.carve_graph(&mut arena);
-        (graph.origins, graph.spacing) = (origins, job.problem.spacing);
-        graph.merge_labels(labels, counts, &job.raster, &runner)?;
+    if masked {
+        origins.iter_mut().skip(regions).for_each(|origin| *origin = -1);
+        let mender = recipe.carve_mender(&mut Arena::new(scratch));
+        regions = mender.mend(labels, regions, &job.raster, job.valid, runner.level);
     }
-    if let Some(tracker) = tracker.filter(|_| renumbered) {
-        let grid = recipe.plan.coarsest().shape;
-        tracker
-            .remember(grid, (0..grid.pixels()).map(|cell| labels[recipe.plan.middle_pixel(cell)]));
+    if (masked || job.problem.shape.is_volume()) && regions > job.count {
+        let mut graph = recipe.carve_last_graph(&mut Arena::new(scratch));
+        (graph.origins, graph.spacing) = (origins, job.problem.spacing);
+        graph.merge_labels(labels, regions, job.count, &job.raster, &runner.part(0.5, 1.0))?;
+        if let Some(tracker) = tracker {
+            let grid = recipe.plan.coarsest().shape;
+            let middles = (0..grid.pixels()).map(|cell| labels[recipe.plan.middle_pixel(cell)]);
+            tracker.remember(grid, middles);
+        }
     }
     Ok(())
 }

@@ -41,8 +41,7 @@ impl<'a> Recipe<'a> {
             Some(Self::new(problem, problem.shape.pixels(), problem.count)),
             |recipe| {
                 let finer = recipe.plan.coarsest().shape.pixels() as u64 + 1;
-                let refines =
-                    cfg!(feature = "masks") && problem.masked && recipe.plan.levels().len() > 1;
+                let refines = recipe.is_masked() && recipe.plan.levels().len() > 1;
                 refines.then(|| Self {
                     plan: Plan::new(problem.shape, problem.spacing, finer),
                     ..*recipe
@@ -59,6 +58,10 @@ impl<'a> Recipe<'a> {
         (self.seeds() + self.plan.tiles()).min(self.plan.coarsest().shape.pixels())
     }
 
+    pub fn most_mended(&self) -> usize {
+        Mender::most_regions(self.problem.shape, self.most_regions(), self.count)
+    }
+
     pub fn scratch_size(&self) -> u64 {
         let drawing = Arena::measure(|arena| {
             for level in 1..self.plan.levels().len() {
@@ -66,10 +69,11 @@ impl<'a> Recipe<'a> {
             }
             self.carve_buffers(arena)
         });
-        if cfg!(feature = "masks") && self.problem.masked {
-            return drawing.max(Arena::measure(|arena| self.carve_mender(arena)));
+        if !self.is_masked() {
+            return drawing;
         }
-        drawing
+        let mending = Arena::measure(|arena| self.carve_mender(arena));
+        drawing.max(mending).max(Arena::measure(|arena| self.carve_last_graph(arena)))
     }
 
     pub fn carve_cells<'w>(&self, arena: &mut Arena<'w>, level: usize) -> Cells<'w> {
@@ -118,11 +122,16 @@ impl<'a> Recipe<'a> {
     }
 
     pub fn carve_mender<'w>(&self, arena: &mut Arena<'w>) -> Mender<'w> {
-        Mender::carve(
-            arena,
-            self.problem.shape,
-            (self.most_regions(), self.count),
-            self.problem.channels,
-        )
+        Mender::carve(arena, self.problem.shape, self.most_regions(), self.count)
+    }
+
+    /// For merging what is too many after relaxing and mending.
+    pub fn carve_last_graph<'w>(&self, arena: &mut Arena<'w>) -> RegionGraph<'w> {
+        let regions = if self.is_masked() { self.most_mended() } else { self.most_regions() };
+        RegionGraph::carve(arena, self.problem.shape, regions, self.problem.channels)
+    }
+
+    fn is_masked(&self) -> bool {
+        cfg!(feature = "masks") && self.problem.masked
     }
 }

@@ -8,7 +8,8 @@ use crate::image::{Raster, Shape};
 use crate::march::{ColourPotential, Front, Grid, GuidedPotential, Potential, Samples, seeds};
 use crate::methods::Problem;
 use crate::parallel::Runner;
-use crate::regions::{Border, BorderTable, Means, RegionGraph};
+use crate::regions::pair_table::{LEAST_SLOTS, PairTable};
+use crate::regions::{Border, BorderScan, Means, RegionGraph};
 use crate::track::claim_kept_cells;
 use crate::workspace::{Arena, PerWorker, shareable};
 use core::sync::atomic::{AtomicI32, Ordering};
@@ -113,7 +114,7 @@ impl<'a> Tiles<'a> {
                 origins: origins.split_off_mut(..seeds).unwrap_or_default(),
                 borders: borders.split_off_mut(..seeds * borders_each).unwrap_or_default(),
                 slots: slots
-                    .split_off_mut(..seeds * borders_each * BorderTable::SLOTS)
+                    .split_off_mut(..seeds * borders_each * LEAST_SLOTS)
                     .unwrap_or_default(),
             }
         });
@@ -131,10 +132,10 @@ impl<'a> Tiles<'a> {
             borders[used] = borders[index];
             used += usize::from(borders[used].length > 0.0);
         }
-        let mut seams = BorderTable::new(&mut borders[used..], graph.slots)
-            .with_spacing(self.plan.coarsest().spacing);
+        let table = PairTable::new(&mut borders[used..], graph.slots);
+        let mut seams = BorderScan::new(table, &self.cells, self.plan.coarsest().spacing);
         dispatch!(runner.level, simd => self.add_seams(simd, labels, &mut seams));
-        let used = used + seams.used;
+        let used = used + seams.table.used;
         graph.start(regions, used);
         Ok(())
     }
@@ -214,16 +215,15 @@ impl<'a> Tiles<'a> {
             finish(simd, &mut front, &grid, ColourPotential::<false> { samples, means, floor });
         }
 
-        let row = |[y, z]: [usize; 2]| &front.labels[grid.vertex([0, y, z])..][..tile.shape.width];
-        let mut table = BorderTable::new(tile.borders, tile.slots).with_spacing(level.spacing);
-        table.add_box(
-            simd,
-            &self.cells,
-            (tile.corner, tile.shape.sides()),
-            row,
-            tile.first_region as u32,
-        );
-        table.borders[table.used..].fill(Border::default());
+        let (local, slots) = front.into_labels();
+        let row = |[y, z]: [usize; 2]| &local[grid.vertex([0, y, z])..][..tile.shape.width];
+        let slots = if slots.len() > tile.slots.len() { slots } else { tile.slots };
+        let table = PairTable::new(tile.borders, slots);
+        let mut scan = BorderScan::new(table, &self.cells, level.spacing);
+        scan.first_region = tile.first_region as u32;
+        scan.add_box(simd, tile.corner, tile.shape, row);
+        let used = scan.table.used;
+        tile.borders[used..].fill(Border::default());
         for ([y, z], _) in grid.rows() {
             let first = self.first_of_row(tile.corner, [y, z]);
             for (label, &local) in labels[first..].iter().zip(row([y, z])) {
@@ -234,7 +234,7 @@ impl<'a> Tiles<'a> {
 
     /// Adds the pairs of cells that lie in different tiles.
     #[inline(always)]
-    fn add_seams<S: Simd>(&self, simd: S, labels: &[i32], table: &mut BorderTable<'_>) {
+    fn add_seams<S: Simd>(&self, simd: S, labels: &[i32], seams: &mut BorderScan<'_>) {
         let shape = self.cells.shape();
         for (corner, tile) in (0..self.plan.tiles()).map(|index| self.plan.tile(index)) {
             for axis in (0..shape.axes()).filter(|&axis| corner[axis] > 0) {
@@ -244,7 +244,7 @@ impl<'a> Tiles<'a> {
                     let start = [start[0], start[1] + row % face[1], start[2] + row / face[1]];
                     let sides = [0, shape.steps()[axis]]
                         .map(|step| &labels[shape.index(start) + step..][..face[0]]);
-                    table.add_pairs(simd, &self.cells, start, axis, sides, 0);
+                    seams.add_pairs(simd, start, axis, sides);
                 }
             }
         }

@@ -5,7 +5,7 @@
 
 use super::Smoothness;
 use super::ring::{Ring, RingLayout};
-use crate::simd::{Flags, Lanes, WIDEST, WideSums, abs_diff};
+use crate::simd::{Flags, Lanes, WIDEST, WideSums, abs_diff, apart};
 use fearless_simd::prelude::*;
 
 /// The pairs of faces that share a diagonal neighbour, those of the xy plane first. Face `2 * axis`
@@ -75,39 +75,50 @@ impl<S: Simd, const FACES: usize, const DIAGONALS: usize, const LABEL: usize>
 {
     #[inline(always)]
     fn relax_slice(simd: S, ring: &mut Ring<'_>, slice: isize, smoothness: &Smoothness) {
-        simd.vectorize(#[inline(always)] || {
-            let layout = ring.layout;
-            let [behind, here, ahead] = [-1, 0, 1].map(|step| layout.row(slice + step, 0) as isize);
-            let (half, next_row) = (layout.half as isize, 2 * layout.half as isize);
-            for row in (0..layout.rows).step_by(2).chain((1..layout.rows).step_by(2)) {
-                for parity in 0..2 {
-                    let left = if parity == 0 { half - 1 } else { -half };
-                    let steps = if FACES == 4 {
-                        [left, left + 1, behind - here, ahead - here, 0, 0]
-                    } else {
-                        [left, left + 1, -next_row, next_row, behind - here, ahead - here]
-                    };
-                    let centre = here + row as isize * next_row + parity as isize * half;
-                    let mut kernel = Kernel::<S, FACES, DIAGONALS, LABEL> {
-                        simd,
-                        bytes: ring.bytes,
-                        layout,
-                        centre: centre as usize,
-                        faces: [0; 6],
-                        diagonals: [0; 12],
-                    };
-                    unrolled!(face < FACES => { kernel.faces[face] = (centre + steps[face]) as usize; });
-                    unrolled!(corner < DIAGONALS => {
-                        kernel.diagonals[corner] = (centre + steps[CORNERS[corner][0]] + steps[CORNERS[corner][1]]) as usize;
-                    });
-                    let furthest = kernel.diagonals.iter().chain(&kernel.faces).fold(kernel.centre, |a, &b| a.max(b));
-                    assert!(kernel.bytes.len().saturating_sub(furthest) >= layout.half - WIDEST);
-                    for x in (0..(layout.width + 1 - parity) / 2).step_by(Lanes::<S>::LEN) {
-                        kernel.relax(x, smoothness);
+        apart(
+            simd,
+            #[inline(always)]
+            || {
+                let layout = ring.layout;
+                let [behind, here, ahead] =
+                    [-1, 0, 1].map(|step| layout.row(slice + step, 0) as isize);
+                let (half, next_row) = (layout.half as isize, 2 * layout.half as isize);
+                for row in (0..layout.rows).step_by(2).chain((1..layout.rows).step_by(2)) {
+                    for parity in 0..2 {
+                        let left = if parity == 0 { half - 1 } else { -half };
+                        let steps = if FACES == 4 {
+                            [left, left + 1, behind - here, ahead - here, 0, 0]
+                        } else {
+                            [left, left + 1, -next_row, next_row, behind - here, ahead - here]
+                        };
+                        let centre = here + row as isize * next_row + parity as isize * half;
+                        let mut kernel = Kernel::<S, FACES, DIAGONALS, LABEL> {
+                            simd,
+                            bytes: ring.bytes,
+                            layout,
+                            centre: centre as usize,
+                            faces: [0; 6],
+                            diagonals: [0; 12],
+                        };
+                        unrolled!(face < FACES => { kernel.faces[face] = (centre + steps[face]) as usize; });
+                        unrolled!(corner < DIAGONALS => {
+                            kernel.diagonals[corner] = (centre + steps[CORNERS[corner][0]] + steps[CORNERS[corner][1]]) as usize;
+                        });
+                        let furthest = kernel
+                            .diagonals
+                            .iter()
+                            .chain(&kernel.faces)
+                            .fold(kernel.centre, |a, &b| a.max(b));
+                        assert!(
+                            kernel.bytes.len().saturating_sub(furthest) >= layout.half - WIDEST
+                        );
+                        for x in (0..(layout.width + 1 - parity) / 2).step_by(Lanes::<S>::LEN) {
+                            kernel.relax(x, smoothness);
+                        }
                     }
                 }
-            }
-        });
+            },
+        );
     }
 
     #[inline(always)]

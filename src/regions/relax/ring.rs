@@ -12,7 +12,8 @@
 use super::Relaxation;
 use crate::image::Shape;
 use crate::regions::quads;
-use crate::simd::{Lanes, WIDEST, load_pair, look_up, store_clipped, unzip_four, zip_four};
+use crate::simd::{Lanes, WIDEST, load_pair, look_up, spread_thirds};
+use crate::simd::{apart, store_all_clipped, unzip_four, zip_four};
 use crate::workspace::Arena;
 use fearless_simd::prelude::*;
 
@@ -65,6 +66,11 @@ impl RingLayout {
         }
     }
 
+    /// The planes that move with a pixel's label.
+    fn carried(&self) -> usize {
+        self.label_bytes + self.channels
+    }
+
     /// In a volume, a void row lies before each slice and after the last.
     fn slot_rows(&self) -> usize {
         self.rows + usize::from(self.volume)
@@ -83,12 +89,11 @@ impl RingLayout {
 pub(super) struct Ring<'a> {
     pub layout: RingLayout,
     pub bytes: &'a mut [u8],
-    /// The label and mean planes of both halves of the coarse row last enlarged.
-    enlarged: &'a mut [u8],
-    enlarged_row: usize,
-    /// Four bytes for each pixel of half a row.
+    /// The label and mean planes of one row of the coarse labels, each twice as long as the ring's.
+    coarse: &'a mut [u8],
+    coarse_row: usize,
+    /// Four bytes for each label of that row, and then void ones.
     groups: &'a mut [[u8; 4]],
-    half_labels: &'a mut [i32],
 }
 
 impl<'a> Ring<'a> {
@@ -98,16 +103,15 @@ impl<'a> Ring<'a> {
         Self {
             layout,
             bytes: arena.take_each(2 * rows + usize::from(layout.volume), layout.half),
-            enlarged: arena.take_each(2 * (layout.label_bytes + layout.channels), layout.plane),
-            enlarged_row: usize::MAX,
-            groups: arena.take(layout.plane),
-            half_labels: arena.take(layout.plane),
+            coarse: arena.take_each(2 * layout.carried(), layout.plane),
+            coarse_row: usize::MAX,
+            groups: arena.take_each(2, layout.plane),
         }
     }
 
     pub fn clear(&mut self) {
         self.bytes.fill(VOID);
-        self.enlarged.fill(VOID);
+        self.coarse.fill(VOID);
         self.groups.fill([VOID; 4]);
     }
 
@@ -115,156 +119,204 @@ impl<'a> Ring<'a> {
     #[inline(always)]
     pub fn load<S: Simd>(&mut self, simd: S, level: &Relaxation<'_>, slice: isize) {
         let layout = self.layout;
-        let RingLayout { width, plane, half, label_bytes, channels, .. } = layout;
-        let carried = (label_bytes + channels) * plane;
         for row_in_slice in 0..layout.rows {
-            let halves =
-                &mut self.bytes[layout.row(slice, row_in_slice as isize)..][..2 * half - WIDEST];
+            let start = layout.row(slice, row_in_slice as isize);
+            let span = start..start + 2 * layout.half - WIDEST;
             if !(0..layout.slices as isize).contains(&slice) {
-                halves.fill(VOID);
+                self.bytes[span].fill(VOID);
                 continue;
             }
             let row = slice as usize * layout.rows + row_in_slice;
-            self.enlarge(simd, level, row);
-            let halves = &mut self.bytes[layout.row(slice, row_in_slice as isize)..];
-            let (even, odd) = halves.split_at_mut(half);
-            even[..carried].copy_from_slice(&self.enlarged[..carried]);
-            odd[..carried].copy_from_slice(&self.enlarged[carried..]);
-
-            let (raster, lanes) = (&level.raster, Lanes::<S>::LEN);
-            let vectors = (0..width.div_ceil(2)).step_by(lanes);
-            for channel in 0..channels {
-                let pixels = &raster.features.bytes[(row * channels + channel) * width..];
-                for x in vectors.clone() {
-                    let (at, pair) =
-                        (carried + channel * plane + x, load_pair(simd, &pixels[2 * x..]));
-                    pair.0.store_slice(&mut even[at..at + lanes]);
-                    pair.1.store_slice(&mut odd[at..at + lanes]);
-                }
-            }
-            for (axis, edges) in raster
-                .edges
-                .iter()
-                .filter(|_| cfg!(feature = "accurate"))
-                .flat_map(|edges| (0..edges.channels).map(move |axis| (axis, edges)))
-            {
-                let chances = &edges.bytes[(row * edges.channels + axis) * width..];
-                let charges = &level.smoothness.by_edge[axis];
-                for x in vectors.clone() {
-                    let (at, pair) = (
-                        carried + (channels + axis) * plane + x,
-                        load_pair(simd, &chances[2 * x..]),
-                    );
-                    look_up::<S>(charges, pair.0 >> 4).store_slice(&mut even[at..at + lanes]);
-                    look_up::<S>(charges, pair.1 >> 4).store_slice(&mut odd[at..at + lanes]);
-                }
-            }
-            let Some(mask) = raster.mask() else { continue };
-            for x in vectors {
-                let shares = load_pair(simd, &mask[row * width + 2 * x..]);
-                for (half, shares) in [(&mut *even, shares.0), (&mut *odd, shares.1)] {
-                    for label in half[x..].chunks_mut(plane).take(label_bytes + channels) {
-                        let (label, void) = (&mut label[..lanes], Lanes::<S>::splat(simd, VOID));
-                        shares
-                            .simd_eq(0)
-                            .select(void, Lanes::<S>::from_slice(simd, label))
-                            .store_slice(label);
-                    }
-                }
-            }
+            apart(
+                simd,
+                #[inline(always)]
+                || self.look_up_means(simd, level, row),
+            );
+            let (even, odd) = self.bytes[span].split_at_mut(layout.half);
+            let mut halves = Halves { simd, layout, even, odd };
+            apart(
+                simd,
+                #[inline(always)]
+                || halves.enlarge(self.coarse, level.factors[0]),
+            );
+            apart(
+                simd,
+                #[inline(always)]
+                || halves.load_pixels(level, row),
+            );
         }
     }
 
-    /// Spreads the labels over a row of pixels, with their means.
+    /// Fills `coarse` with the labels over a row of pixels, and their means.
     #[inline(always)]
-    fn enlarge<S: Simd>(&mut self, simd: S, level: &Relaxation<'_>, row: usize) {
+    fn look_up_means<S: Simd>(&mut self, simd: S, level: &Relaxation<'_>, row: usize) {
         let RingLayout { width, plane, label_bytes, channels, .. } = self.layout;
         let ([across, down, deep], height) = (level.factors, level.raster.shape().height);
         let coarse_row = row / height / deep * height.div_ceil(down) + row % height / down;
-        if core::mem::replace(&mut self.enlarged_row, coarse_row) == coarse_row {
+        if core::mem::replace(&mut self.coarse_row, coarse_row) == coarse_row {
             return;
         }
-        let coarse = &level.coarse[coarse_row * width.div_ceil(across)..][..width.div_ceil(across)];
-        let carried = (label_bytes + channels) * plane;
-        for parity in 0..2 {
-            let length = (width + 1 - parity) / 2;
-            if across == 2 && parity == 1 {
-                self.enlarged.copy_within(..carried, carried);
-                (0..label_bytes + channels)
-                    .for_each(|byte| self.enlarged[carried + byte * plane + length] = VOID);
-                break;
+        let cells = width.div_ceil(across);
+        let labels = &level.coarse[coarse_row * cells..][..cells];
+        let groups = &mut self.groups[..cells.next_multiple_of(Lanes::<S>::LEN)];
+        let (label_planes, mean_planes) = self.coarse.split_at_mut(label_bytes * 2 * plane);
+        groups[..cells].copy_from_slice(bytemuck::cast_slice(labels));
+        split_groups(simd, groups, label_planes, 2 * plane);
+        for (quad, planes) in mean_planes.chunks_mut(4 * 2 * plane).enumerate() {
+            match quads(channels) {
+                1 => gather(level.palette, 1, labels, groups),
+                quads => gather(&level.palette[quad..], quads, labels, groups),
             }
-            let (labels, beyond) = self.half_labels.split_at_mut(length);
-            beyond.fill(-1);
-            match across {
-                1 => labels
-                    .iter_mut()
-                    .zip(coarse[parity.min(width - 1)..].iter().step_by(2))
-                    .for_each(|(to, from)| *to = *from),
-                2 => labels.copy_from_slice(coarse),
-                _ => (0_u32..)
-                    .zip(labels)
-                    .for_each(|(x, label)| *label = coarse[((2 * x + parity as u32) / 3) as usize]),
-            }
-            let (label_planes, mean_planes) =
-                self.enlarged[parity * carried..][..carried].split_at_mut(label_bytes * plane);
-            let padded = length.next_multiple_of(Lanes::<S>::LEN);
-            split_groups(
-                simd,
-                bytemuck::cast_slice(&self.half_labels[..padded]),
-                label_planes,
-                plane,
-            );
-            self.groups[length] = [VOID; 4];
-            for (quad, planes) in mean_planes.chunks_mut(4 * plane).enumerate() {
-                let (palette, quads) = (&level.palette[quad..], quads(channels));
-                // Clamping is free where a bounds check is not.
-                let last = palette.len().checked_sub(1).expect("the palette starts with void");
-                for (group, &label) in self.groups.iter_mut().zip(&self.half_labels[..length]) {
-                    *group = palette[((label + 1) as u32 as usize * quads).min(last)];
-                }
-                split_groups(simd, &self.groups[..padded], planes, plane);
-            }
+            split_groups(simd, groups, planes, 2 * plane);
         }
     }
 
     /// Writes out the labels of a slice.
     #[inline(always)]
     pub fn store<S: Simd>(&self, simd: S, slice: isize, labels: &mut [i32]) {
-        let RingLayout { width, plane, half, label_bytes, .. } = self.layout;
-        let lanes = Lanes::<S>::LEN;
-        for (row, labels) in labels.chunks_mut(width).enumerate() {
+        for (row, labels) in labels.chunks_mut(self.layout.width).enumerate() {
             let halves = &self.bytes[self.layout.row(slice, row as isize)..];
-            for (index, labels) in
-                bytemuck::cast_slice_mut::<i32, u8>(labels).chunks_mut(8 * lanes).enumerate()
-            {
-                let [mut left, mut right] = [[Lanes::<S>::splat(simd, 0); 4]; 2];
-                for (byte, (left, right)) in left.iter_mut().zip(&mut right).enumerate() {
-                    if byte < label_bytes {
-                        let at = byte * plane + index * lanes;
-                        let even = Lanes::<S>::from_slice(simd, &halves[at..at + lanes]);
-                        (*left, *right) = even.interleave(Lanes::<S>::from_slice(
-                            simd,
-                            &halves[half + at..][..lanes],
-                        ));
-                    }
-                }
-                for (mut bytes, labels) in
-                    [left, right].into_iter().zip(labels.chunks_mut(4 * lanes))
-                {
-                    if label_bytes == 2 {
-                        let void = (bytes[0] & bytes[1]).simd_eq(VOID).select(bytes[0], bytes[2]);
-                        (bytes[2], bytes[3]) = (void, void);
-                    }
+            match self.layout.label_bytes {
+                2 => apart(
+                    simd,
+                    #[inline(always)]
+                    || self.store_row::<S, 2>(simd, halves, labels),
+                ),
+                _ => apart(
+                    simd,
+                    #[inline(always)]
+                    || self.store_row::<S, 4>(simd, halves, labels),
+                ),
+            }
+        }
+    }
 
-                    for (vector, labels) in
-                        zip_four::<S>(bytes).into_iter().zip(labels.chunks_mut(lanes))
-                    {
-                        store_clipped::<S>(vector, labels);
-                    }
+    #[inline(always)]
+    fn store_row<S: Simd, const LABEL: usize>(&self, simd: S, halves: &[u8], labels: &mut [i32]) {
+        let (RingLayout { plane, half, .. }, lanes) = (self.layout, Lanes::<S>::LEN);
+        let load = |at: usize| &halves[at..at + lanes];
+        let labels: &mut [u8] = bytemuck::cast_slice_mut(labels);
+        for x in (0..labels.len().div_ceil(8)).step_by(lanes) {
+            let mut sides = [[Lanes::<S>::splat(simd, 0); 4]; 2];
+            for byte in 0..LABEL {
+                let even = Lanes::<S>::from_slice(simd, load(byte * plane + x));
+                let odd = Lanes::<S>::from_slice(simd, load(half + byte * plane + x));
+                (sides[0][byte], sides[1][byte]) = even.interleave(odd);
+            }
+            let mut vectors = [sides[0][0]; 8];
+            for (side, mut bytes) in sides.into_iter().enumerate() {
+                if LABEL == 2 {
+                    let void = (bytes[0] & bytes[1]).simd_eq(VOID).select(bytes[0], bytes[2]);
+                    (bytes[2], bytes[3]) = (void, void);
+                }
+                vectors[4 * side..][..4].copy_from_slice(&zip_four::<S>(bytes));
+            }
+            store_all_clipped::<S, 8>(vectors, &mut labels[8 * x..]);
+        }
+    }
+}
+
+/// The even and the odd columns of a row in the ring.
+struct Halves<'a, S> {
+    simd: S,
+    layout: RingLayout,
+    even: &'a mut [u8],
+    odd: &'a mut [u8],
+}
+
+impl<S: Simd> Halves<'_, S> {
+    /// Fills a plane with the two vectors that `pair` gives for the columns from twice a number on.
+    #[inline(always)]
+    fn fill(&mut self, plane: usize, pair: impl Fn(usize) -> (Lanes<S>, Lanes<S>)) {
+        let (lanes, start) = (Lanes::<S>::LEN, plane * self.layout.plane);
+        let span = start..start + self.layout.width.div_ceil(2).next_multiple_of(lanes);
+        let evens = self.even[span.clone()].chunks_exact_mut(lanes);
+        for (index, (even, odd)) in evens.zip(self.odd[span].chunks_exact_mut(lanes)).enumerate() {
+            let vectors = pair(index * lanes);
+            vectors.0.store_slice(even);
+            vectors.1.store_slice(odd);
+        }
+    }
+
+    /// Fills the labels and means from `coarse` ones that each cover `across` pixels.
+    #[inline(always)]
+    fn enlarge(&mut self, coarse: &[u8], across: usize) {
+        let (simd, RingLayout { width, plane, .. }) = (self.simd, self.layout);
+        for index in 0..self.layout.carried() {
+            let bytes = &coarse[index * 2 * plane..][..2 * plane];
+            match across {
+                1 => self.fill(
+                    index,
+                    #[inline(always)]
+                    |x| load_pair(simd, &bytes[2 * x..]),
+                ),
+                2 => self.fill(
+                    index,
+                    #[inline(always)]
+                    |x| [Lanes::<S>::from_slice(simd, &bytes[x..x + Lanes::<S>::LEN]); 2].into(),
+                ),
+                _ => self.fill(
+                    index,
+                    #[inline(always)]
+                    |x| (spread_thirds(simd, bytes, 2 * x), spread_thirds(simd, bytes, 2 * x + 1)),
+                ),
+            }
+            // The last cell may overhang the image.
+            self.even[index * plane + width.div_ceil(2)] = VOID;
+            self.odd[index * plane + width / 2] = VOID;
+        }
+    }
+
+    /// Fills the features and the charges, and voids what is masked.
+    #[inline(always)]
+    fn load_pixels(&mut self, level: &Relaxation<'_>, row: usize) {
+        let (simd, RingLayout { width, plane, channels, .. }) = (self.simd, self.layout);
+        let (raster, carried) = (&level.raster, self.layout.carried());
+        for channel in 0..channels {
+            let pixels = &raster.features.bytes[(row * channels + channel) * width..];
+            self.fill(
+                carried + channel,
+                #[inline(always)]
+                |x| load_pair(simd, &pixels[2 * x..]),
+            );
+        }
+        if let Some(edges) = raster.edges.filter(|_| cfg!(feature = "accurate")) {
+            for (axis, charges) in level.smoothness.by_edge[..edges.channels].iter().enumerate() {
+                let chances = &edges.bytes[(row * edges.channels + axis) * width..];
+                self.fill(
+                    carried + channels + axis,
+                    #[inline(always)]
+                    |x| {
+                        let (even, odd) = load_pair(simd, &chances[2 * x..]);
+                        (look_up::<S>(charges, even >> 4), look_up::<S>(charges, odd >> 4))
+                    },
+                );
+            }
+        }
+        let Some(mask) = raster.mask() else { return };
+        let (lanes, void) = (Lanes::<S>::LEN, Lanes::<S>::splat(simd, VOID));
+        for x in (0..width.div_ceil(2)).step_by(lanes) {
+            let shares = load_pair(simd, &mask[row * width + 2 * x..]);
+            for (half, shares) in [(&mut *self.even, shares.0), (&mut *self.odd, shares.1)] {
+                for index in 0..carried {
+                    let bytes = &mut half[index * plane + x..][..lanes];
+                    shares
+                        .simd_eq(0)
+                        .select(void, Lanes::<S>::from_slice(simd, bytes))
+                        .store_slice(bytes);
                 }
             }
         }
+    }
+}
+
+/// Takes each label's group from a palette with `step` of them for each, and the first for -1.
+#[inline(always)]
+fn gather(palette: &[[u8; 4]], step: usize, labels: &[i32], groups: &mut [[u8; 4]]) {
+    // Clamping is free where a bounds check is not.
+    let last = palette.len().checked_sub(1).expect("the palette starts with void");
+    for (group, &label) in groups.iter_mut().zip(labels) {
+        *group = palette[((label + 1) as u32 as usize * step).min(last)];
     }
 }
 
