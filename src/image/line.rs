@@ -2,8 +2,10 @@
 
 use super::view::read;
 use super::{Element, Sample, View};
-use crate::simd::{BLOCK, Lanes, WIDEST};
+use crate::simd::{BLOCK, Lanes, WIDEST, apart};
 use fearless_simd::prelude::*;
+
+const LANE_NUMBERS: [i32; WIDEST / 4] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
 
 /// Maps a sample to `(sample - low) * gain`.
 #[derive(Clone, Copy, Debug, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
@@ -73,14 +75,20 @@ impl<'a> Line<'a> {
         Self { halving: 1, ..self }
     }
 
-    /// Fills `values` from the pixels at `x`, which is even, and after. Only samples that are
-    /// NaN or infinite give NaN.
+    /// Fills up to a block of `values` from the pixels at `x`, which is even, and after. Only
+    /// samples that are NaN or infinite give NaN.
     #[inline(always)]
     pub fn read<S: Simd>(&self, simd: S, x: usize, map: Affine, values: &mut [f32]) {
+        let done = apart(simd, #[inline(always)] || self.read_vectors(simd, x, map, values));
+        if done < values.len() {
+            apart(simd, #[inline(always)] || self.read_singly(x + done, map, &mut values[done..]));
+        }
+    }
+
+    #[inline(always)]
+    fn read_singly(&self, x: usize, map: Affine, rest: &mut [f32]) {
         let (low, gain) = map.for_integers();
         let whole = move |sample: f32| (sample - low) * gain;
-        let done = self.read_vectors(simd, x, (low, gain), values);
-        let (x, rest) = (x + done, &mut values[done..]);
         match self.sample {
             Sample::U8 => self.read_each(x, rest, |sample: u8| whole(sample.into())),
             Sample::U16 => self.read_each(x, rest, |sample: u16| whole(sample.into())),
@@ -93,15 +101,17 @@ impl<'a> Line<'a> {
 
     #[inline(always)]
     fn read_each<T: Element>(&self, x: usize, values: &mut [f32], map: impl Fn(T) -> f32) {
+        let Some(last) = self.bytes.len().checked_sub(size_of::<T>()) else { return };
         // Gathering first lets the conversion run in vectors.
-        for (block, values) in values.chunks_mut(GATHERED).enumerate() {
-            let mut samples = [T::zeroed(); GATHERED];
-            for (index, sample) in samples[..values.len()].iter_mut().enumerate() {
-                *sample = read(self.bytes, self.offset(x + block * GATHERED + index));
-            }
-            for (value, sample) in values.iter_mut().zip(samples) {
-                *value = map(sample);
-            }
+        let (mut samples, mut offset) = ([T::zeroed(); BLOCK], self.offset(x));
+        for (x, sample) in (x..).zip(&mut samples[..values.len()]) {
+            // Clamping is free where a bounds check is not.
+            *sample = read(self.bytes, offset.min(last));
+            let is_repeated = size_of::<T>() == 1 && self.halving > x % 2;
+            offset = offset.wrapping_add_signed(if is_repeated { 0 } else { self.stride });
+        }
+        for (value, &sample) in values.iter_mut().zip(&samples) {
+            *value = map(sample);
         }
     }
 
@@ -116,13 +126,12 @@ impl<'a> Line<'a> {
         &self,
         simd: S,
         x: usize,
-        (low, gain): (f32, f32),
+        map: Affine,
         values: &mut [f32],
     ) -> usize {
         let (lanes, size) = (S::f32s::LEN, self.sample.size());
         let close = size <= 2 && self.stride.unsigned_abs() <= 4;
-        let Some(last_load) = self.bytes.len().checked_sub(S::u8s::LEN) else { return 0 };
-        if !close || values.len() < lanes || Lanes::<S>::LEN == 1 {
+        if !close || self.bytes.len() < S::u8s::LEN || values.len() < lanes || Lanes::<S>::LEN == 1 {
             return 0;
         }
         // Each lane picks its sample's two bytes, or its one byte twice, into its upper half.
@@ -134,24 +143,42 @@ impl<'a> Line<'a> {
         let value_bits =
             if self.sample == Sample::I16 { -1 } else { (u32::MAX >> unused_bits) as i32 };
 
-        // The last vector overlaps the one before, and starts on an even pixel.
-        let last_start = (values.len() - lanes) & !self.halving;
-        let mut start = 0;
-        loop {
-            let lowest = self.offset(x + start).wrapping_add_signed(reach.min(0) as isize);
-            let load = lowest.min(last_load);
-            let bytes = S::u8s::from_slice(simd, &self.bytes[load..load + S::u8s::LEN]);
-            let picked = bytes.swizzle_dyn(picks.to_bytes() + (lowest - load) as u8);
-            let samples = (S::i32s::from_bytes(picked) >> unused_bits) & value_bits;
-            ((samples.to_float::<S::f32s>() - low) * gain)
-                .store_slice(&mut values[start..start + lanes]);
-            if start == last_start {
-                return start + lanes;
-            }
-            start = (start + lanes).min(last_start);
+        let (low, gain) = map.for_integers();
+        let picker = Picker::<S> { picks: picks.to_bytes(), unused_bits, value_bits, low, gain };
+        let lowest_at = |x: usize| self.offset(x).wrapping_add_signed(reach.min(0) as isize);
+        let (mut lowest, step) = (lowest_at(x), (lanes >> self.halving) as isize * self.stride);
+        for values in values.chunks_exact_mut(lanes) {
+            picker.convert(simd, self.bytes, lowest, values);
+            lowest = lowest.wrapping_add_signed(step);
         }
+        // The last vector overlaps the one before, and starts on an even pixel.
+        let start = (values.len() - lanes) & !self.halving;
+        picker.convert(simd, self.bytes, lowest_at(x + start), &mut values[start..start + lanes]);
+        start + lanes
     }
 }
 
-const GATHERED: usize = BLOCK / 4;
-const LANE_NUMBERS: [i32; WIDEST / 4] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
+/// Turns the integers within one load into a vector of floats.
+struct Picker<S: Simd> {
+    picks: S::u8s,
+    unused_bits: u32,
+    value_bits: i32,
+    low: f32,
+    gain: f32,
+}
+
+impl<S: Simd> Picker<S> {
+    #[inline(always)]
+    fn convert(&self, simd: S, row: &[u8], lowest: usize, values: &mut [f32]) {
+        let picked = match row.get(lowest..lowest + S::u8s::LEN) {
+            Some(bytes) => S::u8s::from_slice(simd, bytes).swizzle_dyn(self.picks),
+            None => {
+                // A load that would pass the end of the row starts earlier, and picks further on.
+                let last = row.len() - S::u8s::LEN;
+                S::u8s::from_slice(simd, &row[last..]).swizzle_dyn(self.picks + (lowest - last) as u8)
+            }
+        };
+        let samples = (S::i32s::from_bytes(picked) >> self.unused_bits) & self.value_bits;
+        ((samples.to_float::<S::f32s>() - self.low) * self.gain).store_slice(values);
+    }
+}

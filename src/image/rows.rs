@@ -4,7 +4,7 @@ use super::lab::{Colour, LabCode, rgb565_to_srgb, srgb_to_xyz, xyz_to_lab, yuv_t
 use super::scale::pack_plain;
 use super::{Affine, BLOCK, Format, Image, Line, Strides, View, depth};
 use crate::error::{Result, Status};
-use crate::simd::{Lanes, WIDEST, store_clipped, unzip_four};
+use crate::simd::{Lanes, WIDEST, apart, store_clipped, unzip_four};
 use fearless_simd::prelude::*;
 
 /// A block of a row on its way.
@@ -73,7 +73,7 @@ impl Rows<'_> {
                 }
             }
             if !plain {
-                self.pack_colour(simd, values, length, packed);
+                apart(simd, #[inline(always)] || self.pack_colour(simd, values, length, packed));
                 for start in (0..length).step_by(Lanes::<S>::LEN) {
                     let planes = unzip_four(simd, bytemuck::cast_slice(&packed[start..]));
                     for (channel, &plane) in planes[..3].iter().enumerate() {

@@ -4,7 +4,7 @@ use super::WIDEST;
 use fearless_simd::{prelude::*, u8x16};
 
 /// The pixels that a stage buffers on the stack.
-pub(crate) const BLOCK: usize = 256;
+pub(crate) const BLOCK: usize = 512;
 
 pub(crate) type Lanes<S> = <S as Simd>::u8s;
 pub(crate) type Flags<S> = <S as Simd>::mask8s;

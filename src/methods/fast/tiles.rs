@@ -129,8 +129,9 @@ impl<'a> Tiles<'a> {
 
         let (borders, mut used) = (&mut graph.borders[..regions * borders_each], 0);
         for index in 0..borders.len() {
+            let is_used = borders[index].length > 0.0;
             borders[used] = borders[index];
-            used += usize::from(borders[used].length > 0.0);
+            used += usize::from(is_used);
         }
         let table = PairTable::new(&mut borders[used..], graph.slots);
         let mut seams = BorderScan::new(table, &self.cells, self.plan.coarsest().spacing);
