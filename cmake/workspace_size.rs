@@ -48,7 +48,9 @@ fn workspace_size(mut words: impl Iterator<Item = String>) -> Result<usize> {
         }
     }
 
-    let (mut image, size, mut bytes) = (MaybeUninit::uninit(), size_of::<spx_image>(), 0);
+    let mut image = MaybeUninit::uninit();
+    let size = size_of::<spx_image>();
+    let mut bytes = 0;
     // SAFETY: the first call fills the struct when it succeeds, and sizing reads no pixel.
     unsafe {
         check(spx_image_init(image.as_mut_ptr(), size, ptr::null(), width, height, 0, format))?;

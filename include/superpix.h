@@ -645,33 +645,6 @@ typedef struct spx_view {
 } spx_view;
 
 /**
- * Where a region lies. Axes come as x, y, z, and the first pixel's centre is at 0. All fields of
- * an empty region are 0.
- */
-typedef struct spx_region {
-    /**
-     * The number of pixels.
-     */
-    uint64_t area;
-    /**
-     * The lowest coordinates of its pixels.
-     */
-    uint32_t start[3];
-    /**
-     * One more than the highest coordinates of its pixels.
-     */
-    uint32_t end[3];
-    /**
-     * The mean of its pixels' coordinates.
-     */
-    double centroid[3];
-    /**
-     * The covariance of its pixels' coordinates: xx, yy, zz, xy, yz, zx.
-     */
-    double moments[6];
-} spx_region;
-
-/**
  * The arrays that `spx_adjacency` fills. All but `offsets` have an entry for each border in each
  * direction.
  */
@@ -745,6 +718,33 @@ typedef struct spx_point {
 } spx_point;
 
 /**
+ * Where a region lies. Axes come as x, y, z, and the first pixel's centre is at 0. All fields of
+ * an empty region are 0.
+ */
+typedef struct spx_region {
+    /**
+     * The number of pixels.
+     */
+    uint64_t area;
+    /**
+     * The lowest coordinates of its pixels.
+     */
+    uint32_t start[3];
+    /**
+     * One more than the highest coordinates of its pixels.
+     */
+    uint32_t end[3];
+    /**
+     * The mean of its pixels' coordinates.
+     */
+    double centroid[3];
+    /**
+     * The covariance of its pixels' coordinates: xx, yy, zz, xy, yz, zx.
+     */
+    double moments[6];
+} spx_region;
+
+/**
  * The settings that only `SPX_METHOD_CUTS` takes. Set it up with `spx_cuts_options_init`.
  */
 typedef struct spx_cuts_options {
@@ -760,7 +760,7 @@ typedef struct spx_cuts_options {
     /**
      * Seeds the generator that draws the other pairs.
      */
-    uint32_t seed;
+    uint32_t random_seed;
     /**
      * The weight of the colour term, from 0, which turns it off, to 100. The default is 1.
      */
@@ -1063,7 +1063,7 @@ typedef struct spx_cluster_options {
  * A graph in compressed sparse rows. An edge counts in both directions, with the greatest weight
  * that it is listed with. Loops and edges of weight 0 do not count.
  */
-typedef struct spx_csr_graph {
+typedef struct spx_graph {
     /**
      * The number of vertices.
      */
@@ -1092,7 +1092,7 @@ typedef struct spx_csr_graph {
      * The `channels` finite values of each vertex in turn.
      */
     const float *features;
-} spx_csr_graph;
+} spx_graph;
 
 /**
  * One step up a hierarchy.
@@ -1143,7 +1143,7 @@ typedef struct spx_hierarchy {
  * How well regions fit one ground truth. A pixel that either masks does not count. A boundary
  * pixel is one whose next pixel along some axis has another label.
  */
-typedef struct spx_agreement {
+typedef struct spx_agreement_scores {
     /**
      * The share of the truth's boundary pixels with a boundary pixel of the regions at most the
      * tolerance away along each axis; 1 if the truth has none.
@@ -1165,12 +1165,12 @@ typedef struct spx_agreement {
      * The number of the truth's boundary pixels, which the recall is a share of.
      */
     uint64_t truth_boundary;
-} spx_agreement;
+} spx_agreement_scores;
 
 /**
  * The shapes and sizes of regions. All are 0 if every pixel is masked.
  */
-typedef struct spx_regularity {
+typedef struct spx_regularity_scores {
     /**
      * The mean, weighted by area, of 4 pi area / perimeter^2. Perimeters count the sides of
      * pixels, so a square scores pi / 4. In 3-D it is 36 pi volume^2 / surface^3: pi / 6 for a cube.
@@ -1192,7 +1192,7 @@ typedef struct spx_regularity {
      * The number of labels in use.
      */
     uint64_t regions;
-} spx_regularity;
+} spx_regularity_scores;
 
 /**
  * The outputs besides the labels. Set it up with `spx_extras_init`; null leaves one out.
@@ -1223,96 +1223,6 @@ typedef struct spx_extras {
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
-
-/**
- * Sets `*count` to one more than the largest of `length` labels. Labels under -1 are refused.
- */
-spx_status spx_count_regions(const int32_t *labels, size_t length, size_t *count);
-
-/**
- * Sets `*bytes` to the workspace for `spx_statistics` with values of so many channels, or with 0
- * for none.
- */
-spx_status spx_statistics_workspace_size(const struct spx_label_map *map,
-                                         size_t channels,
-                                         size_t *bytes);
-
-/**
- * Measures each region, and the values on it.
- *
- * `values` is null, or has `channels` samples for each pixel of the map, which are taken as they
- * are. Those that are not masked must be finite, and so must their squares.
- *
- * Any output may be null. `regions` has room for `region_capacity` elements, at least the map's
- * count. `means` and `variances` each have room for `value_capacity`, at least `count * channels`,
- * and get the channels of one region after another; 0 for an empty region. A variance is the mean
- * squared distance from the mean.
- *
- * `count` may be null. It gets the map's count, or the amount that comes with a status.
- */
-spx_status spx_statistics(const struct spx_label_map *map,
-                          const struct spx_view *values,
-                          size_t channels,
-                          void *workspace,
-                          size_t workspace_size,
-                          struct spx_region *regions,
-                          size_t region_capacity,
-                          double *means,
-                          double *variances,
-                          size_t value_capacity,
-                          size_t *count);
-
-/**
- * Sets each pixel of the dense `painted` to its region's value. Masked pixels are left as they are.
- *
- * A value is any `value_size` bytes, such as 3 for RGB. `values` has `values_size` bytes, exactly
- * one value for each region. `painted` has room for `painted_capacity` bytes.
- *
- * `count` may be null. It gets the map's count, or the amount that comes with a status.
- */
-spx_status spx_paint(const struct spx_label_map *map,
-                     const void *values,
-                     size_t values_size,
-                     size_t value_size,
-                     void *painted,
-                     size_t painted_capacity,
-                     size_t *count);
-
-/**
- * Sets `*bytes` to the workspace for `spx_majority` and `spx_snap`.
- */
-spx_status spx_majority_workspace_size(const struct spx_label_map *map,
-                                       const struct spx_label_map *classes,
-                                       size_t *bytes);
-
-/**
- * Finds the commonest class in each region, and the lowest of those that tie.
- *
- * `classes` covers the same picture at any resolution; each pixel takes the class under its
- * centre. Class -1 casts no vote, and a region without votes gets -1. `winners` has room for
- * `capacity` elements, at least the map's count.
- *
- * `count` may be null. It gets the map's count, or the amount that comes with a status.
- */
-spx_status spx_majority(const struct spx_label_map *map,
-                        const struct spx_label_map *classes,
-                        void *workspace,
-                        size_t workspace_size,
-                        int32_t *winners,
-                        size_t capacity,
-                        size_t *count);
-
-/**
- * As `spx_majority`, but sets each pixel of the dense `snapped` to its region's class, and to -1
- * where masked. `capacity` is at least the number of pixels.
- */
-spx_status spx_snap(const struct spx_label_map *map,
-                    const struct spx_label_map *classes,
-                    void *workspace,
-                    size_t workspace_size,
-                    int32_t *snapped,
-                    size_t capacity,
-                    size_t *count);
 
 /**
  * Sets `*bytes` to the workspace for `spx_adjacency` with arrays of this `capacity`.
@@ -1450,6 +1360,91 @@ spx_status spx_repair(int32_t *labels,
                       size_t *count);
 
 /**
+ * Sets `*bytes` to the workspace for `spx_statistics` with values of so many channels, or with 0
+ * for none.
+ */
+spx_status spx_statistics_workspace_size(const struct spx_label_map *map,
+                                         size_t channels,
+                                         size_t *bytes);
+
+/**
+ * Measures each region, and the values on it.
+ *
+ * `values` is null, or has `channels` samples for each pixel of the map, which are taken as they
+ * are. Those that are not masked must be finite, and so must their squares.
+ *
+ * Any output may be null. `regions` has room for `region_capacity` elements, at least the map's
+ * count. `means` and `variances` each have room for `value_capacity`, at least `count * channels`,
+ * and get the channels of one region after another; 0 for an empty region. A variance is the mean
+ * squared distance from the mean.
+ *
+ * `count` may be null. It gets the map's count, or the amount that comes with a status.
+ */
+spx_status spx_statistics(const struct spx_label_map *map,
+                          const struct spx_view *values,
+                          size_t channels,
+                          void *workspace,
+                          size_t workspace_size,
+                          struct spx_region *regions,
+                          size_t region_capacity,
+                          double *means,
+                          double *variances,
+                          size_t value_capacity,
+                          size_t *count);
+
+/**
+ * Sets each pixel of the dense `painted` to its region's value. Masked pixels are left as they are.
+ *
+ * A value is any `value_size` bytes, such as 3 for RGB. `values` has `values_size` bytes, exactly
+ * one value for each region. `painted` has room for `painted_capacity` bytes.
+ *
+ * `count` may be null. It gets the map's count, or the amount that comes with a status.
+ */
+spx_status spx_paint(const struct spx_label_map *map,
+                     const void *values,
+                     size_t values_size,
+                     size_t value_size,
+                     void *painted,
+                     size_t painted_capacity,
+                     size_t *count);
+
+/**
+ * Sets `*bytes` to the workspace for `spx_majority` and `spx_snap`.
+ */
+spx_status spx_majority_workspace_size(const struct spx_label_map *map,
+                                       const struct spx_label_map *classes,
+                                       size_t *bytes);
+
+/**
+ * Finds the commonest class in each region, and the lowest of those that tie.
+ *
+ * `classes` covers the same picture at any resolution; each pixel takes the class under its
+ * centre. Class -1 casts no vote, and a region without votes gets -1. `winners` has room for
+ * `capacity` elements, at least the map's count.
+ *
+ * `count` may be null. It gets the map's count, or the amount that comes with a status.
+ */
+spx_status spx_majority(const struct spx_label_map *map,
+                        const struct spx_label_map *classes,
+                        void *workspace,
+                        size_t workspace_size,
+                        int32_t *winners,
+                        size_t capacity,
+                        size_t *count);
+
+/**
+ * As `spx_majority`, but sets each pixel of the dense `snapped` to its region's class, and to -1
+ * where masked. `capacity` is at least the number of pixels.
+ */
+spx_status spx_snap(const struct spx_label_map *map,
+                    const struct spx_label_map *classes,
+                    void *workspace,
+                    size_t workspace_size,
+                    int32_t *snapped,
+                    size_t capacity,
+                    size_t *count);
+
+/**
  * Sets the defaults. `size` is `sizeof(spx_cuts_options)`.
  */
 spx_status spx_cuts_options_init(struct spx_cuts_options *options, size_t size);
@@ -1463,7 +1458,7 @@ spx_status spx_edge_map_workspace_size(const struct spx_image *image,
 
 /**
  * Writes the dense map of boundary probabilities, from 0 to 1, that guides the methods. Of the
- * options, only the boundaries, threads, progress and vectors count.
+ * options, only the boundaries, `min_island_area`, threads, progress and vectors count.
  *
  * `layout` is an `spx_edge_layout`. `chances` has room for `capacity` elements: one for each
  * pixel, or with `SPX_EDGE_LAYOUT_PAIRS` two (three in a volume). `amount` may be null; it gets
@@ -1492,7 +1487,7 @@ spx_status spx_cluster_options_init(struct spx_cluster_options *options, size_t 
 /**
  * Sets `*bytes` to the workspace that `spx_cluster` needs. No array of the graph is read.
  */
-spx_status spx_cluster_workspace_size(const struct spx_csr_graph *graph,
+spx_status spx_cluster_workspace_size(const struct spx_graph *graph,
                                       const struct spx_cluster_options *options,
                                       size_t *bytes);
 
@@ -1506,7 +1501,7 @@ spx_status spx_cluster_workspace_size(const struct spx_csr_graph *graph,
  * `count` may be null. It gets the number of clusters (with seeds, one more than their highest
  * label), or the amount that comes with a status.
  */
-spx_status spx_cluster(const struct spx_csr_graph *graph,
+spx_status spx_cluster(const struct spx_graph *graph,
                        const struct spx_cluster_options *options,
                        void *workspace,
                        size_t workspace_size,
@@ -1593,11 +1588,16 @@ spx_status spx_image_init_array(struct spx_image *image,
                                 int32_t format);
 
 /**
- * Sets `*bytes` to the workspace that `spx_measure_agreement` needs.
+ * Sets `*count` to one more than the largest of `length` labels. Labels under -1 are refused.
  */
-spx_status spx_measure_agreement_workspace_size(const struct spx_label_map *regions,
-                                                const struct spx_label_map *truth,
-                                                size_t *bytes);
+spx_status spx_count_regions(const int32_t *labels, size_t length, size_t *count);
+
+/**
+ * Sets `*bytes` to the workspace that `spx_agreement` needs.
+ */
+spx_status spx_agreement_workspace_size(const struct spx_label_map *map,
+                                        const struct spx_label_map *truth,
+                                        size_t *bytes);
 
 /**
  * Compares regions with a ground truth of the same shape: boundary recall within `tolerance`
@@ -1605,51 +1605,52 @@ spx_status spx_measure_agreement_workspace_size(const struct spx_label_map *regi
  *
  * `amount` may be null. It gets 0, or the amount that comes with a status.
  */
-spx_status spx_measure_agreement(const struct spx_label_map *regions,
-                                 const struct spx_label_map *truth,
-                                 size_t tolerance,
-                                 void *workspace,
-                                 size_t workspace_size,
-                                 struct spx_agreement *result,
-                                 size_t *amount);
+spx_status spx_agreement(const struct spx_label_map *map,
+                         const struct spx_label_map *truth,
+                         size_t tolerance,
+                         void *workspace,
+                         size_t workspace_size,
+                         struct spx_agreement_scores *result,
+                         size_t *amount);
 
 /**
- * Sets `*bytes` to the workspace that `spx_measure_regularity` needs.
+ * Sets `*bytes` to the workspace that `spx_regularity` needs.
  */
-spx_status spx_measure_regularity_workspace_size(const struct spx_label_map *regions,
-                                                 size_t *bytes);
+spx_status spx_regularity_workspace_size(const struct spx_label_map *map, size_t *bytes);
 
 /**
  * Measures the compactness, the contour density and the areas of regions.
  *
  * `amount` may be null. It gets 0, or the amount that comes with a status.
  */
-spx_status spx_measure_regularity(const struct spx_label_map *regions,
-                                  void *workspace,
-                                  size_t workspace_size,
-                                  struct spx_regularity *result,
-                                  size_t *amount);
+spx_status spx_regularity(const struct spx_label_map *map,
+                          void *workspace,
+                          size_t workspace_size,
+                          struct spx_regularity_scores *result,
+                          size_t *amount);
 
 /**
- * Sets `*bytes` to the workspace that `spx_measure_explained_variation` needs.
+ * Sets `*bytes` to the workspace that `spx_explained_variation` needs for values of so many
+ * channels.
  */
-spx_status spx_measure_explained_variation_workspace_size(const struct spx_label_map *regions,
-                                                          size_t *bytes);
+spx_status spx_explained_variation_workspace_size(const struct spx_label_map *map,
+                                                  size_t channels,
+                                                  size_t *bytes);
 
 /**
  * Sets `*result` to the variance of a picture with each region at its mean, over that of the
- * picture; 1 if it is flat. `samples` has the regions' shape, and `channels` that count as they
+ * picture; 1 if it is flat. `values` has the map's shape, and `channels` that count as they
  * are stored.
  *
  * `amount` may be null. It gets 0, or the amount that comes with a status.
  */
-spx_status spx_measure_explained_variation(const struct spx_label_map *regions,
-                                           const struct spx_view *samples,
-                                           size_t channels,
-                                           void *workspace,
-                                           size_t workspace_size,
-                                           double *result,
-                                           size_t *amount);
+spx_status spx_explained_variation(const struct spx_label_map *map,
+                                   const struct spx_view *values,
+                                   size_t channels,
+                                   void *workspace,
+                                   size_t workspace_size,
+                                   double *result,
+                                   size_t *amount);
 
 /**
  * Sets the defaults for `count` regions. `size` is `sizeof(spx_options)`.

@@ -33,28 +33,26 @@ mod boundary;
 pub mod capi;
 mod cut;
 mod error;
+mod floats;
 pub mod graph;
+mod grow;
 pub mod hierarchy;
 mod image;
 pub mod limits;
 mod march;
 mod methods;
 pub mod metrics;
-mod options;
-#[cfg(feature = "alloc")]
-mod owned;
 mod parallel;
 mod regions;
 mod simd;
 mod track;
 mod workspace;
 
+#[cfg(feature = "alloc")]
+pub use analysis::inputs::Segmentation;
 pub use boundary::Boundaries;
 pub use error::{Error, Result, Status};
 pub use image::{Element, Format, Image, Sample, Shape, Strides, View};
 pub use methods::*;
-pub use options::{DEFAULT_COMPACTNESS, Method, Options, Outputs};
-#[cfg(feature = "alloc")]
-pub use owned::{Segmentation, segment};
 pub use parallel::{Execution, ParallelFor, Progress};
 pub use simd::Vectors;

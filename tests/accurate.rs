@@ -57,10 +57,8 @@ fn the_models_own_pairs_guide_as_the_model_does() {
 fn a_callers_map_draws_a_boundary_that_colour_does_not_show() {
     let rng = &mut Rng::with_seed(2);
     let radius = |[x, y, _]: [usize; 3]| (x as f32 - 70.0).hypot(y as f32 - 55.0);
-    let (truth, ring) = (
-        draw(SHAPE, |at| usize::from(radius(at) < 37.0)),
-        draw(SHAPE, |at| (radius(at) - 37.0).abs() < 1.0),
-    );
+    let truth = draw(SHAPE, |at| usize::from(radius(at) < 37.0));
+    let ring = draw(SHAPE, |at| (radius(at) - 37.0).abs() < 1.0);
     let pixels: Vec<u8> = (0..SHAPE.pixels() * 3).map(|_| rng.u8(120..124)).collect();
     let image = Image::new(&pixels, SHAPE, Format::Rgb);
     let (bytes, floats): (Vec<u8>, Vec<f32>) =
@@ -76,7 +74,8 @@ fn a_callers_map_draws_a_boundary_that_colour_does_not_show() {
 #[test]
 fn unusable_boundaries_are_refused() {
     let rng = &mut Rng::with_seed(3);
-    let (pixels, nan) = (vec![0_u8; SHAPE.pixels() * 5], vec![f32::NAN; SHAPE.pixels()]);
+    let pixels = vec![0_u8; SHAPE.pixels() * 5];
+    let nan = vec![f32::NAN; SHAPE.pixels()];
     let mut status = |channels, options| {
         try_segment(&Image::plain(&pixels, SHAPE, channels), &options, rng).unwrap_err().status
     };

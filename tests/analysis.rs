@@ -15,7 +15,8 @@ fn for_each_map(volumes: bool, mut check: impl FnMut(&LabelMap<'_>, &mut Rng)) {
         let width = [1, 2, 7, 63, 64, 65, 66, 131][rng.usize(..8)];
         let depth = if volumes && seed % 3 == 0 { rng.usize(2..5) } else { 1 };
         let shape = Shape::volume(width, rng.usize(1..20), depth);
-        let (count, noise) = (rng.usize(1..14), [0, 0, 5, 40, 100][rng.usize(..5)]);
+        let count = rng.usize(1..14);
+        let noise = [0, 0, 5, 40, 100][rng.usize(..5)];
         let lowest = -rng.i32(0..2);
         let label = |patch| {
             if rng.usize(..100) < noise {
@@ -43,8 +44,8 @@ fn pixels_of(map: &LabelMap<'_>, region: usize) -> Vec<usize> {
 
 /// Every two neighbouring pixels, once.
 fn neighbour_pairs(shape: Shape) -> Vec<(usize, usize)> {
-    let (sides, steps) =
-        ([shape.width, shape.height, shape.depth], [1, shape.width, shape.width * shape.height]);
+    let sides = [shape.width, shape.height, shape.depth];
+    let steps = [1, shape.width, shape.width * shape.height];
     let next = |pixel, axis: usize| {
         (position(shape, pixel)[axis] + 1 < sides[axis]).then_some((pixel, pixel + steps[axis]))
     };
@@ -262,14 +263,15 @@ fn a_region_may_have_a_quarter_of_a_million_neighbours() {
     let entries = graph(&map, Contrast::None, 500_000).unwrap();
     assert!(entries.iter().take_while(|entry| entry.0 == 0).map(|entry| entry.1).eq(1..=250_000));
     assert_eq!(trace(&map).0.iter().filter(|ring| ring.is_hole == 1).count(), 499 * 499);
-    assert_eq!(repaired(&map, MinArea { pixels: 2, percent: 0 }).1, 1);
+    assert_eq!(repaired(&map, 2, 0).1, 1);
 }
 
 #[test]
 fn members_and_paint_agree_with_the_labels() {
     for_each_map(true, |map, rng| {
         let valid = map.labels.iter().filter(|&&label| label >= 0).count();
-        let (mut offsets, mut pixels) = (vec![9; map.count + 1], vec![9; valid]);
+        let mut offsets = vec![9; map.count + 1];
+        let mut pixels = vec![9; valid];
         assert_eq!(members(map, &mut offsets, &mut pixels), Ok(valid));
         for (region, ends) in offsets.windows(2).enumerate() {
             let listed = &pixels[ends[0] as usize..ends[1] as usize];
@@ -311,7 +313,8 @@ fn the_majority_wins_at_any_resolution() {
         };
         let classes = LabelMap { labels: &classes, shape, count: 4 };
         let workspace = &mut workspace(majority_workspace_size(map, &classes));
-        let (mut winners, mut snapped) = (vec![9; map.count], vec![9; map.labels.len()]);
+        let mut winners = vec![9; map.count];
+        let mut snapped = vec![9; map.labels.len()];
         majority(map, &classes, workspace, &mut winners).unwrap();
         snap(map, &classes, workspace, &mut snapped).unwrap();
         assert_eq!(winners, (0..map.count).map(winner).collect::<Vec<_>>());
@@ -355,7 +358,8 @@ fn outlines_follow_their_rules() {
             }
             assert_eq!((result, &mask), (Ok(()), &plain_mask(map, style)), "{style:?}");
 
-            let (row_stride, rows) = (2 * map.shape.width + 1, mask.chunks(map.shape.width));
+            let row_stride = 2 * map.shape.width + 1;
+            let rows = mask.chunks(map.shape.width);
             let mut bytes = vec![0; rows.len() * row_stride - 1];
             let canvas = Canvas { bytes: &mut bytes, row_stride };
             overlay(map, style, &[1, 2], &mut workspace(overlay_workspace_size(map)), canvas)
@@ -371,8 +375,8 @@ fn outlines_follow_their_rules() {
 fn trace(map: &LabelMap<'_>) -> (Vec<Ring>, Vec<Point>) {
     let workspace = &mut workspace(polygons_workspace_size(map));
     let sizes = polygon_sizes(map, workspace).unwrap();
-    let (mut rings, mut points) =
-        (vec![Ring::default(); sizes.rings], vec![Point::default(); sizes.points]);
+    let mut rings = vec![Ring::default(); sizes.rings];
+    let mut points = vec![Point::default(); sizes.points];
     assert_eq!(polygons(map, workspace, &mut rings, &mut points), Ok(sizes));
     (rings, points)
 }
@@ -418,10 +422,15 @@ fn polygons_are_simple_and_rasterise_to_the_same_labels() {
     });
 }
 
-fn repaired(map: &LabelMap<'_>, min_area: MinArea) -> (Vec<i32>, usize) {
+fn repaired(map: &LabelMap<'_>, min_area: usize, min_percent: usize) -> (Vec<i32>, usize) {
     let mut labels = map.labels.to_vec();
-    let count =
-        repair(&mut labels, map.shape, min_area, &mut workspace(repair_workspace_size(map.shape)));
+    let count = repair(
+        &mut labels,
+        map.shape,
+        min_area,
+        min_percent,
+        &mut workspace(repair_workspace_size(map.shape)),
+    );
     (labels, count.unwrap())
 }
 
@@ -429,9 +438,9 @@ fn repaired(map: &LabelMap<'_>, min_area: MinArea) -> (Vec<i32>, usize) {
 fn repair_leaves_connected_regions_that_are_large_or_cut_off() {
     for_each_map(true, |map, rng| {
         let pixels = [0, 2, 9, 60, usize::MAX][rng.usize(..5)];
-        let (labels, count) = repaired(map, MinArea { pixels, percent: 0 });
-        let (areas, before) =
-            (piece_areas(&labels, -1, map.shape), piece_areas(map.labels, -1, map.shape));
+        let (labels, count) = repaired(map, pixels, 0);
+        let areas = piece_areas(&labels, -1, map.shape);
+        let before = piece_areas(map.labels, -1, map.shape);
         assert_eq!((areas.len(), count_regions(&labels)), (count, Ok(count)));
         assert!(labels.iter().zip(map.labels).all(|(new, old)| (*new < 0) == (*old < 0)));
         assert!(count >= before.iter().filter(|&&area| area >= pixels).count());
@@ -455,9 +464,9 @@ fn a_small_piece_joins_the_neighbour_along_most_of_its_border() {
     ];
     let map = LabelMap::new(&labels, Shape::image(6, 3)).unwrap();
     let halves = ([0, 0, 0, 1, 1, 1].repeat(3), 2);
-    assert_eq!(repaired(&map, MinArea { pixels: 3, percent: 0 }), halves);
-    assert_eq!(repaired(&map, MinArea { pixels: 0, percent: 50 }), halves);
-    assert_eq!(repaired(&map, MinArea { pixels: 2, percent: 49 }).1, 3);
+    assert_eq!(repaired(&map, 3, 0), halves);
+    assert_eq!(repaired(&map, 0, 50), halves);
+    assert_eq!(repaired(&map, 2, 49).1, 3);
 }
 
 #[test]
@@ -501,11 +510,7 @@ fn each_fault_has_its_status_and_the_size_needed() {
         WorkspaceTooSmall,
         Some(needed),
     );
-    assert_fails(
-        repair(&mut [0; 4], shape, MinArea { pixels: 0, percent: 101 }, room),
-        Status::Option,
-        None,
-    );
+    assert_fails(repair(&mut [0; 4], shape, 0, 101, room), Status::Option, None);
 }
 
 #[test]
@@ -516,7 +521,9 @@ fn the_adjacency_feeds_graph_clustering_as_it_is() {
     let labels = draw(shape, |[x, y, _]| (y / 4 * 10 + x / 4) as i32);
     let samples = draw(shape, |[x, y, _]| u8::from(x < 16) * 200 + ((x + y) % 3) as u8);
     let map = LabelMap::new(&labels, shape).unwrap();
-    let (mut offsets, mut neighbours, mut affinities) = ([0; 41], [0; 240], [0.0; 240]);
+    let mut offsets = [0; 41];
+    let mut neighbours = [0; 240];
+    let mut affinities = [0.0; 240];
     let outputs = Adjacency {
         offsets: &mut offsets,
         neighbours: &mut neighbours,

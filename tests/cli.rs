@@ -149,7 +149,8 @@ fn it_reads_files_as_people_save_them() {
     for name in SAVED_FORMS.map(|name| format!("café {}", name.replace('.', "-"))) {
         assert_follows_the_edge(&desk.labels(&name), &name);
         let mean = image::open(desk.output(&format!("{name}.mean.png"))).unwrap().into_rgb8();
-        let ([red, green, _], [_, light, _]) = (mean[(2, 8)].0, mean[(25, 8)].0);
+        let [red, green, _] = mean[(2, 8)].0;
+        let [_, light, _] = mean[(25, 8)].0;
         assert!(green < 60 && light > 180 && (red == green || red.abs_diff(120) < 12), "{name}");
     }
     assert_eq!(desk.labels("café stack-tif").shape(), [5, 16, 32]);
@@ -280,13 +281,13 @@ fn each_method_takes_its_own_options() {
     desk.copy("alpha.png", "a.png");
     for method in [
         "accurate --boundaries contrast",
-        "ergc --no-add --no-move --iterations 2",
+        "ergc --no-add-seeds --no-move-seeds --iterations 2",
         "cuts --terminal-pairs 2",
     ] {
         desk.run(&format!("a.png -k 8 -j 3 -m {method}"));
         assert_follows_the_edge(&desk.labels("a"), method);
     }
-    for foreign in ["--gradient", "--no-width", "-w distances"] {
+    for foreign in ["--potential gradient", "--no-normalise-width", "-w distances"] {
         desk.assert_refuses(&format!("a.png {foreign}"), "another method");
     }
     desk.assert_refuses("a.png -c 2", "compactness");
@@ -331,10 +332,13 @@ fn evaluate_scores_against_arrays_and_coloured_pictures() {
         serde_json::from_str(&desk.run(&format!("evaluate {arguments} --json"))).unwrap()
     };
     let halves = scores("halves.npy truth.png --image truth.png");
-    assert_eq!(["regions", "asa", "boundary_recall"].map(|name| &halves[name]), [2.0, 0.75, 0.0]);
+    assert_eq!(
+        ["regions", "accuracy", "boundary_recall"].map(|name| &halves[name]),
+        [2.0, 0.75, 0.0]
+    );
     assert!((halves["explained_variation"].as_f64().unwrap() - 1.0 / 3.0).abs() < 1e-9);
     assert_eq!(scores("halves.npy truth.png --tolerance 8")["boundary_recall"], 1.0);
-    assert_eq!(scores("halves.npy truth.png halves.npy")["asa"], 0.875);
+    assert_eq!(scores("halves.npy truth.png halves.npy")["accuracy"], 0.875);
     assert!(desk.run("evaluate halves.npy").contains("0.7854"));
     desk.copy("stack.tif", "stack.tif");
     desk.assert_refuses("evaluate halves.npy stack.tif", "32x16x5, but must be 32x16");
@@ -348,7 +352,7 @@ fn a_sequence_keeps_its_labels_within_each_folder() {
     }
     let said = desk.run("clip other --sequence -k 6 -w labels,stats");
     for (name, new) in [("frame9", 6), ("frame10", 0), ("first", 6)] {
-        assert!(said.contains(&format!("{name}.jpg: 32x16, 6 regions ({new} new)")), "{said}");
+        assert!(said.contains(&format!("{name}.jpg: 32x16, 6 regions ({new} renewed)")), "{said}");
         let table = fs::read_to_string(desk.output(&format!("{name}.stats.csv"))).unwrap();
         assert_eq!(table.lines().filter(|line| line.ends_with(",1")).count(), new);
     }

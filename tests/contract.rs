@@ -38,7 +38,8 @@ static ALLOCATOR: Counting = Counting;
 #[test]
 fn no_method_allocates_or_minds_a_reused_workspace() {
     let rng = &mut Rng::with_seed(0);
-    let (pixels, valid) = (picture(Content::Patches, SHAPE, 3, rng), mask(0, SHAPE, rng));
+    let pixels = picture(Content::Patches, SHAPE, 3, rng);
+    let valid = mask(0, SHAPE, rng);
     let plain = Image::new(&pixels, SHAPE, Format::Rgb);
     let mut workspace = vec![0; 1 << 24];
     for image in [plain, Image { mask: Some(View::packed(&valid, SHAPE, 1)), ..plain }] {
@@ -58,7 +59,8 @@ fn a_workspace_or_an_output_one_short_is_refused_with_the_size() {
     let image = Image::new(&pixels, SHAPE, Format::Rgb);
     for options in METHODS.map(|method| Options::new(40).with_method(method)) {
         let size = workspace_size(&image, &options).unwrap();
-        let (mut workspace, mut labels) = (vec![0; size], vec![7; SHAPE.pixels()]);
+        let mut workspace = vec![0; size];
+        let mut labels = vec![7; SHAPE.pixels()];
         let short =
             segment_into(&image, &options, &mut workspace[1..], &mut labels[..]).unwrap_err();
         assert_eq!((short.status, short.amount), (Status::WorkspaceTooSmall, Some(size as u64)));
@@ -119,8 +121,10 @@ fn sizes_beyond_the_limits_are_refused_at_once() {
 
 #[test]
 fn each_bad_input_has_its_own_status_and_changes_nothing() {
-    let (pixels, wide) = (vec![0_u8; SHAPE.pixels() * 3], vec![0_u16; SHAPE.pixels() * 3]);
-    let (rgb, options) = (Image::new(&pixels, SHAPE, Format::Rgb), Options::new(40));
+    let pixels = vec![0_u8; SHAPE.pixels() * 3];
+    let wide = vec![0_u16; SHAPE.pixels() * 3];
+    let rgb = Image::new(&pixels, SHAPE, Format::Rgb);
+    let options = Options::new(40);
     let no_threads = Execution { threads: 0, ..Execution::default() };
     let cases = [
         (Image { shape: Shape::image(0, 5), ..rgb }, options, Status::EmptyImage),
@@ -144,7 +148,8 @@ fn each_bad_input_has_its_own_status_and_changes_nothing() {
         (rgb, Options { execution: no_threads, ..options }, Status::Threads),
         (rgb, Options { cuts: Some(Default::default()), ..options }, Status::WrongMethod),
     ];
-    let (mut workspace, mut labels) = (vec![0; 1 << 22], vec![7; SHAPE.pixels()]);
+    let mut workspace = vec![0; 1 << 22];
+    let mut labels = vec![7; SHAPE.pixels()];
     for (image, options, status) in cases {
         assert_eq!(
             segment_into(&image, &options, &mut workspace, &mut labels[..]),

@@ -43,7 +43,8 @@ fn the_largest_segment_is_split_first_on_any_threads() {
             Execution { threads, parallel_for: Some(&on_threads), ..Execution::default() };
         let options = Options { execution, ..options(count, CutsOptions::default()) };
         let mut workspace = vec![0; superpix::workspace_size(&image, &options).unwrap()];
-        let (mut labels, mut merges) = (vec![0; SHAPE.pixels()], vec![Merge::default(); count - 1]);
+        let mut labels = vec![0; SHAPE.pixels()];
+        let mut merges = vec![Merge::default(); count - 1];
         let outputs = Outputs { merges: Some(&mut merges), ..labels.as_mut_slice().into() };
         superpix::segment_into(&image, &options, &mut workspace, outputs).unwrap();
         (labels, merges)
@@ -73,7 +74,7 @@ fn each_setting_counts() {
         CutsOptions { terminal_pairs: 1, ..default },
         CutsOptions { terminal_pairs: 11, ..default },
         CutsOptions { terminal_pairs: 64, ..default },
-        CutsOptions { seed: 1, ..default },
+        CutsOptions { random_seed: 1, ..default },
         CutsOptions { colour_weight: 0.0, ..default },
         CutsOptions { colour_weight: 100.0, ..default },
         CutsOptions { normalise_width: false, ..default },
@@ -83,7 +84,7 @@ fn each_setting_counts() {
         assert!(!seen.contains(&result.labels), "{cuts:?}");
         seen.push(result.labels);
     }
-    let unseeded = CutsOptions { terminal_pairs: 1, seed: 9, ..default };
+    let unseeded = CutsOptions { terminal_pairs: 1, random_seed: 9, ..default };
     assert!(seen[1] == labels(&image, &options(40, unseeded)));
 }
 

@@ -23,8 +23,8 @@ fn seed(x: i32, y: i32, label: i32) -> Seed {
 /// The labels and the distances. A failure must leave both as they were.
 fn grow(image: &Image<'_>, options: &Options<'_>) -> superpix::Result<(Vec<i32>, Vec<f32>)> {
     let mut workspace = vec![0xa5; superpix::workspace_size(image, options)?];
-    let (mut labels, mut distances) =
-        (vec![-7; image.shape.pixels()], vec![-7.0; image.shape.pixels()]);
+    let mut labels = vec![-7; image.shape.pixels()];
+    let mut distances = vec![-7.0; image.shape.pixels()];
     let outputs = Outputs { distances: Some(&mut distances), ..labels.as_mut_slice().into() };
     let outcome = superpix::segment_into(image, options, &mut workspace, outputs);
     let untouched = labels.iter().all(|&l| l == -7) && distances.iter().all(|&d| d == -7.0);
@@ -48,8 +48,8 @@ fn every_setting_keeps_the_promises() {
         let shape = Shape::volume(rng.usize(1..40), rng.usize(1..30), [1, 1, 2, 7][rng.usize(..4)]);
         let channels = [1, 3, 5][rng.usize(..3)];
         let pixels = picture(CONTENTS[rng.usize(..CONTENTS.len())], shape, channels, rng);
-        let (valid, edges) =
-            (mask(rng.usize(..MASK_KINDS), shape, rng), draw(shape, |_| rng.u8(..)));
+        let valid = mask(rng.usize(..MASK_KINDS), shape, rng);
+        let edges = draw(shape, |_| rng.u8(..));
         let mut image = Image::plain(&pixels, shape, channels);
         image.mask = Some(View::packed(&valid, shape, 1));
         image.depth_map = (case % 4 == 0).then(|| View::packed(&edges, shape, 1));
@@ -87,8 +87,10 @@ fn algorithm_1(
     ties: usize,
 ) -> (Vec<i32>, Vec<f64>) {
     let (width, size) = (shape.width, shape.pixels());
-    let (mut labels, mut times) = (vec![-1; size], vec![f64::INFINITY; size]);
-    let (mut computed, mut regions) = (vec![false; size], vec![(0.0, 0.0); seeds.len()]);
+    let mut labels = vec![-1; size];
+    let mut times = vec![f64::INFINITY; size];
+    let mut computed = vec![false; size];
+    let mut regions = vec![(0.0, 0.0); seeds.len()];
     let mut alive = BTreeSet::new();
     for &(pixel, label) in seeds {
         (labels[pixel], times[pixel]) = (label, 0.0);
@@ -312,7 +314,8 @@ fn compactness_rises_from_the_default_to_near_squares() {
 fn an_edge_counts_along_the_rest_of_the_path() {
     for axis in 0..3 {
         let side = |along: usize| if along == axis { 5 } else { 1 };
-        let (shape, start) = (Shape::volume(side(0), side(1), side(2)), [seed(0, 0, 0)]);
+        let shape = Shape::volume(side(0), side(1), side(2));
+        let start = [seed(0, 0, 0)];
         let (pixels, axes) = ([0, 10, 50, 20, 90], 2 + axis / 2);
         let mut chances = vec![0.0_f32; 5 * axes];
         (chances[axes + axis], chances[2 * axes + axis]) = (0.64, 0.2);

@@ -20,7 +20,8 @@ fn a_slanted_edge_is_followed_to_the_pixel() {
         (3840, 2000, 2.0),
     ];
     for (width, count, angle) in cases {
-        let (shape, (sine, cosine)) = (Shape::image(width, width * 9 / 16), f32::sin_cos(angle));
+        let shape = Shape::image(width, width * 9 / 16);
+        let (sine, cosine) = f32::sin_cos(angle);
         let middle = [0.47 * shape.width as f32, 0.52 * shape.height as f32];
         let truth = draw(shape, |[x, y, _]| {
             usize::from((x as f32 - middle[0]) * cosine + (y as f32 - middle[1]) * sine > 0.0)
@@ -110,7 +111,8 @@ fn many_tiles_and_bands_give_the_same_labels_on_any_threads() {
 
 #[test]
 fn supervoxels_are_compact_in_physical_space() {
-    let (rng, shape) = (&mut Rng::with_seed(5), Shape::volume(120, 120, 24));
+    let rng = &mut Rng::with_seed(5);
+    let shape = Shape::volume(120, 120, 24);
     let pixels = picture(Content::Noise, shape, 1, rng);
     let image = Image { spacing: [0.8, 0.8, 4.0], ..Image::plain(&pixels, shape, 1) };
     let labels = try_segment(&image, &Options::new(200), rng).unwrap().labels;

@@ -51,8 +51,8 @@ fn cluster(
 ) -> superpix::Result<(usize, Vec<i32>, Vec<f32>)> {
     let mut workspace = vec![0; 1 + graph::cluster_workspace_size(graph.size(), options)?];
     fastrand::fill(&mut workspace);
-    let (mut labels, mut distances) =
-        (vec![-7; graph.size().vertices], vec![-7.0; graph.size().vertices]);
+    let mut labels = vec![-7; graph.size().vertices];
+    let mut distances = vec![-7.0; graph.size().vertices];
     let outcome =
         graph::cluster(graph, options, &mut workspace[1..], &mut labels, Some(&mut distances));
     assert!(outcome.is_ok() || labels.iter().zip(&distances).all(|at| at == (&-7, &-7.0)));
@@ -74,7 +74,8 @@ fn pieces(labels: &[i32], edges: &[Edge]) -> usize {
 fn any_graph_gets_exactly_its_connected_clusters() {
     for case in 0..600 {
         let rng = &mut Rng::with_seed(case);
-        let (vertices, channels) = (rng.usize(1..250), [0, 1, 3, 6][rng.usize(..4)]);
+        let vertices = rng.usize(1..250);
+        let channels = [0, 1, 3, 6][rng.usize(..4)];
         let extremes = [0.0, 1e-45, 1e-20, 1.0, 1e20, f32::MAX];
         let value =
             |rng: &mut Rng| if case % 3 == 0 { extremes[rng.usize(..6)] } else { rng.f32() };
@@ -123,7 +124,8 @@ fn distances_solve_equation_1_in_each_norm() {
             edges.push((vertex + rng.usize(2..5), vertex, 0.1 + 3.0 * rng.f32()));
             edges.push((vertex, vertex + rng.usize(5..9), 0.1 + 3.0 * rng.f32()));
         }
-        let (seeds, norm) = ([seed(3, 0, -2.0), seed(120, 1, 1.5)], NORMS[case as usize % 3]);
+        let seeds = [seed(3, 0, -2.0), seed(120, 1, 1.5)];
+        let norm = NORMS[case as usize % 3];
         let options = ClusterOptions { norm, ..seeded(&seeds) };
         let (_, _, u) = cluster(&Csr::new(vertices, &edges).graph(), &options).unwrap();
         assert_eq!([u[3], u[120]], [-2.0, 1.5]);

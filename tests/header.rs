@@ -17,7 +17,7 @@ fn export_items(folder: &Path, export: &mut cbindgen::ExportConfig) {
                 ["pub", "struct" | "enum", name, ..] if c_layout => {
                     let c_name = format!("spx_{}", name.trim_start_matches("spx_").to_snake_case());
                     export.include.push(name.into());
-                    export.rename.insert(name.into(), c_name);
+                    export.rename.entry(name.into()).or_insert(c_name);
                 }
                 ["pub", "const", name, ..] if name != "fn" => {
                     export.rename.insert(name.into(), format!("SPX_{name}"));

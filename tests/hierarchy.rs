@@ -30,7 +30,8 @@ fn boundary(labels: &[i32], shape: Shape) -> Vec<bool> {
         if inside { labels[(z * shape.height + y) * shape.width + x] } else { -1 }
     };
     draw(shape, |[x, y, z]| {
-        let (own, next) = (at([x, y, z]), [[x + 1, y, z], [x, y + 1, z], [x, y, z + 1]].map(at));
+        let own = at([x, y, z]);
+        let next = [[x + 1, y, z], [x, y + 1, z], [x, y, z + 1]].map(at);
         own >= 0 && next.iter().any(|&other| other >= 0 && other != own)
     })
 }

@@ -34,8 +34,10 @@ fn lay_out<T: Element>(
     reversed: [bool; 4],
 ) -> (Vec<u8>, usize, Strides) {
     let channels = samples.len() / shape.pixels();
-    let (lengths, mut strides, mut size, mut origin) =
-        ([shape.width, shape.height, shape.depth, channels], [0; 4], size_of::<T>(), 1);
+    let lengths = [shape.width, shape.height, shape.depth, channels];
+    let mut strides = [0; 4];
+    let mut size = size_of::<T>();
+    let mut origin = 1;
     for axis in order {
         strides[axis] = if reversed[axis] { -(size as isize) } else { size as isize };
         origin += usize::from(reversed[axis]) * size * (lengths[axis] - 1);
@@ -69,7 +71,8 @@ fn check_layouts<T: Element>(convert: fn(u8) -> T) {
         for _ in 0..8 {
             let mut order = [3, 0, 1, 2];
             rng.shuffle(&mut order[..rng.clone().usize(1..=4)]);
-            let (gaps, reversed) = ([0; 4].map(|_| rng.usize(..4) / 2), [0; 4].map(|_| rng.bool()));
+            let gaps = [0; 4].map(|_| rng.usize(..4) / 2);
+            let reversed = [0; 4].map(|_| rng.bool());
             let (bytes, origin, strides) = lay_out(&samples, shape, order, gaps, reversed);
             let samples = View { bytes: &bytes, origin, sample: T::SAMPLE, strides };
             assert!(labels(&Image { samples, ..packed }) == expected, "{samples:?}");
@@ -272,7 +275,8 @@ fn a_small_object_stands_out_in_float_colour() {
 fn values_outside_a_mask_have_no_effect_and_nan_inside_is_refused() {
     let (rng, shape) = (&mut Rng::with_seed(6), Shape::image(70, 50));
     for (kind, method) in (0..MASK_KINDS).flat_map(|kind| METHODS.map(|method| (kind, method))) {
-        let (valid, pixels) = (mask(kind, shape, rng), picture(Content::Patches, shape, 3, rng));
+        let valid = mask(kind, shape, rng);
+        let pixels = picture(Content::Patches, shape, 3, rng);
         let options = Options::new(piece_areas(&valid, 0, shape).len() + 12).with_method(method);
         let mut run = |outside: f32, inside: Option<usize>| {
             let mut values: Vec<f32> = pixels
@@ -349,7 +353,7 @@ fn depth_separates_what_colour_does_not_and_holes_leave_it_to_colour() {
             && accuracy(&labels(&colour), &near) < 0.998
     );
     assert!(result == with_depth(&depths(f32::NAN)) && result == with_depth(&depths(3.0)));
-    let (nothing, flat) =
-        (with_depth(&vec![0.0; SHAPE.pixels()]), with_depth(&vec![2.0; SHAPE.pixels()]));
+    let nothing = with_depth(&vec![0.0; SHAPE.pixels()]);
+    let flat = with_depth(&vec![2.0; SHAPE.pixels()]);
     assert!(accuracy(&nothing, &red) > 0.998 && accuracy(&flat, &red) > 0.998);
 }

@@ -29,9 +29,9 @@ fn regularity(shape: Shape, labels: &[i32]) -> Regularity {
 
 fn explained(labels: &[i32], samples: &[f64], channels: usize) -> superpix::Result<f64> {
     let regions = &map(labels, Shape::image(labels.len(), 1));
-    let mut workspace = vec![0xa5; metrics::explained_variation_workspace_size(regions)?];
+    let mut workspace = vec![0xa5; metrics::explained_variation_workspace_size(regions, channels)?];
     let samples = Values { view: View::packed(samples, regions.shape, channels), channels };
-    metrics::explained_variation(regions, &samples, &mut workspace)
+    metrics::explained_variation(regions, samples, &mut workspace)
 }
 
 #[track_caller]
@@ -91,7 +91,10 @@ fn random_maps_follow_the_definitions() {
         let is_near =
             |&&a: &&usize| outline.iter().any(|&b| gaps(a, b).iter().all(|&gap| gap <= tolerance));
 
-        let (mut counted, mut matched, mut leaked, mut compactness) = (0, 0, 0, 0.0);
+        let mut counted = 0;
+        let mut matched = 0;
+        let mut leaked = 0;
+        let mut compactness = 0.0;
         for region in 0..COUNT as i32 {
             let members: Vec<_> = pixels().filter(|&pixel| labels[pixel] == region).collect();
             let overlap =
@@ -104,8 +107,8 @@ fn random_maps_follow_the_definitions() {
             let faces = if shape.depth > 1 { 6 } else { 4 };
             let exposed =
                 |&pixel: &usize| faces - touching(pixel).filter(|&b| labels[b] == region).count();
-            let (area, sides) =
-                (members.len() as f64, members.iter().map(exposed).sum::<usize>().max(1) as f64);
+            let area = members.len() as f64;
+            let sides = members.iter().map(exposed).sum::<usize>().max(1) as f64;
             compactness += area
                 * if faces == 6 {
                     36.0 * PI * area * area / sides.powi(3)
@@ -116,10 +119,8 @@ fn random_maps_follow_the_definitions() {
 
         let share =
             |part: usize, whole: usize, or| if whole > 0 { part as f64 / whole as f64 } else { or };
-        let (found, valid) = (
-            agreement(shape, &labels, &truth, tolerance),
-            labels.iter().filter(|&&l| l >= 0).count(),
-        );
+        let found = agreement(shape, &labels, &truth, tolerance);
+        let valid = labels.iter().filter(|&&l| l >= 0).count();
         assert_eq!(found.truth_boundary, wanted.len() as u64);
         assert_close(
             found.boundary_recall,

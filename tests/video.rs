@@ -92,7 +92,8 @@ fn agreement(earlier: &[i32], later: &[i32], [dx, dy]: [usize; 2]) -> f64 {
 fn a_still_scene_keeps_its_labels_and_a_cut_renews_them() {
     let (rng, first, second) = (&mut Rng::with_seed(0), scene(1), scene(2));
     for method in [Method::Fast, Method::Accurate] {
-        let (options, frame) = (Options::new(150).with_method(method), film(&first, [0, 0], rng));
+        let options = Options::new(150).with_method(method);
+        let frame = film(&first, [0, 0], rng);
         let mut sequence = Sequence::new(&rgb(&frame), &options);
         let start = sequence.next(&rgb(&frame), &options).unwrap();
         assert!(start == try_segment(&rgb(&frame), &options, rng).unwrap());
@@ -111,14 +112,16 @@ fn a_still_scene_keeps_its_labels_and_a_cut_renews_them() {
 
 #[test]
 fn labels_follow_a_pan() {
-    let (rng, scene, options) = (&mut Rng::with_seed(0), scene(3), Options::new(150));
+    let rng = &mut Rng::with_seed(0);
+    let scene = scene(3);
+    let options = Options::new(150);
     let frames: Vec<_> = (0..10).map(|time| film(&scene, [7 * time, 3 * time], rng)).collect();
     let mut sequence = Sequence::new(&rgb(&frames[0]), &options);
     let results: Vec<_> =
         frames.iter().map(|frame| sequence.next(&rgb(frame), &options).unwrap().labels).collect();
     for pair in results.windows(2) {
-        let (followed, stayed) =
-            (agreement(&pair[0], &pair[1], [7, 3]), agreement(&pair[0], &pair[1], [0, 0]));
+        let followed = agreement(&pair[0], &pair[1], [7, 3]);
+        let stayed = agreement(&pair[0], &pair[1], [0, 0]);
         assert!(
             followed > 0.75 && followed > stayed + 0.15,
             "{followed} followed, {stayed} stayed"
@@ -128,7 +131,9 @@ fn labels_follow_a_pan() {
 
 #[test]
 fn the_scale_holds_when_a_bright_object_enters() {
-    let (rng, scene, options) = (&mut Rng::with_seed(0), scene(4), Options::new(150));
+    let rng = &mut Rng::with_seed(0);
+    let scene = scene(4);
+    let options = Options::new(150);
     let mut grey: Vec<u16> =
         film(&scene, [0, 0], rng).chunks(3).map(|pixel| 16 * u16::from(pixel[1])).collect();
     let mut sequence = Sequence::new(&Image::plain(&grey, SHAPE, 1), &options);
@@ -158,8 +163,8 @@ fn the_promises_hold_through_random_sequences_and_a_damaged_state() {
             vectors: Vectors::ALL[rng.usize(..4)],
             progress: None,
         };
-        let (mut pixels, mut valid) =
-            (picture(CONTENTS[rng.usize(..7)], shape, channels, rng), vec![1; shape.pixels()]);
+        let mut pixels = picture(CONTENTS[rng.usize(..7)], shape, channels, rng);
+        let mut valid = vec![1; shape.pixels()];
         let mut sequence = None;
         for _ in 0..6 {
             match rng.usize(..5) {

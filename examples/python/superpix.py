@@ -27,7 +27,7 @@ Labels = NDArray[np.int32]
 _METHODS = ("fast", "accurate", "ergc", "cuts")
 _FORMATS: tuple[str, ...] = ("plain", "rgb", "bgr", "rgba", "bgra", "argb", "abgr", "lab", "rgb565")
 _FORMATS += ("nv12", "nv21", "i420", "yuyv", "uyvy")
-_BOUNDARIES = ("default", "model", "contrast", "pixel map", "pair map")
+_BOUNDARIES = ("default", "model", "contrast", "pixel_map", "pair_map")
 _VECTORS = ("best", "avx2", "sse4", "baseline")
 _SAMPLES = {np.dtype(name): code for code, name in enumerate(("u1", "u2", "i2", "f4", "f8"))}
 _SAMPLES[np.dtype(bool)] = 0
@@ -38,7 +38,7 @@ _kept = threading.local()
 
 _Task = ctypes.CFUNCTYPE(None, c_void_p, c_size_t)
 _ParallelFor = ctypes.CFUNCTYPE(None, c_void_p, c_size_t, _Task, c_void_p)
-_Progress = ctypes.CFUNCTYPE(c_int32, c_void_p, c_float)
+Progress = ctypes.CFUNCTYPE(c_int32, c_void_p, c_float)
 
 
 class View(ctypes.Structure):
@@ -77,7 +77,7 @@ class _Options(ctypes.Structure):
         ("threads", c_size_t),
         ("parallel_for", _ParallelFor),
         ("parallel_user", c_void_p),
-        ("progress", _Progress),
+        ("progress", Progress),
         ("progress_user", c_void_p),
     )
 
@@ -101,15 +101,36 @@ def library() -> ctypes.CDLL:
     return ctypes.CDLL(str(path or find_library("superpix") or "libsuperpix.so"))
 
 
+class Error(ValueError):
+    """A call's `spx_status` and the amount that came with it."""
+
+    def __init__(self, message: str, status: int = 0, amount: int = 0) -> None:
+        super().__init__(message)
+        self.status, self.amount = status, amount
+
+
 def call(name: str, *arguments: object) -> int:
     """Calls a function whose last parameter gets a number, and returns that number."""
     number = c_size_t()
-    status = getattr(library(), name)(*arguments, byref(number))
-    if status:
+    if status := getattr(library(), name)(*arguments, byref(number)):
         text = ctypes.create_string_buffer(192)
         library().spx_status_describe(status, number, text, c_size_t(len(text)))
-        raise ValueError(text.value.decode())
+        raise Error(text.value.decode(), status, number.value)
     return number.value
+
+
+def run(name: str, inputs: Sequence[object], needed: int, *outputs: object) -> int:
+    """Likewise, with a workspace of `needed` bytes between the inputs and the outputs."""
+    # Fresh pages cost a tenth of a call, so each thread keeps a workspace of modest size. It is
+    # taken out meanwhile, since a callback may make another call.
+    workspace = vars(_kept).pop("workspace", None)
+    if workspace is None or len(workspace) < needed:
+        workspace = (ctypes.c_char * needed).from_buffer(np.empty(needed, np.uint8).data)
+    try:
+        return call(name, *inputs, workspace, c_size_t(needed), *outputs)
+    finally:
+        if len(workspace) <= _LARGEST_KEPT:
+            _kept.workspace = workspace
 
 
 def code(names: Sequence[str], name: str) -> int:
@@ -143,6 +164,11 @@ def view(array: Array, axes: int) -> View:
     return View(array.ctypes.data, _SAMPLES.get(array.dtype, -1), strides)
 
 
+def sides(shape: tuple[int, ...]) -> tuple[int, ...]:
+    """The width, the height and the depth."""
+    return (*shape[::-1], 1)[:3]
+
+
 def _matching(name: str, array: Array, shape: tuple[int, ...]) -> Array:
     if array.shape != shape:
         raise ValueError(f"{name} has shape {array.shape}, but must have {shape}")
@@ -169,18 +195,16 @@ class Description(TypedDict, total=False):
 
 
 class Settings(Description, total=False):
-    """The keywords of `segment`. `superpix.h` explains them."""
+    """The further keywords of `segment`. `superpix.h` explains them."""
 
-    method: str
-    """fast, accurate, ergc or cuts."""
     compactness: float
     min_island_area: int
     boundaries: str | Array
     """default, model or contrast; or an edge map of the image's shape, which may have a last
     axis with the chances along x, y (and z)."""
     threads: int
-    progress: Callable[[float], bool] | None
-    """Gets the share done, and returns False to cancel."""
+    progress: Callable[[float], bool | None] | None
+    """Gets the share done, and returns False to cancel. An exception cancels too, and is raised."""
     vectors: str
     """best, avx2, sse4 or baseline."""
 
@@ -204,7 +228,7 @@ def describe(image: Array, given: Description) -> tuple[Image, tuple[int, ...]]:
         frame = c_void_p(image.ctypes.data), *map(c_size_t, (shape[1], shape[0], shape[1]))
         struct = byref(described), c_size_t(described.size)
         library().spx_image_init(*struct, *frame, code(_FORMATS, pixel_format))
-    described.sides = (*shape[::-1], 1)[:3]
+    described.sides = sides(shape)
     described.channels, described.format = channels, code(_FORMATS, pixel_format)
     described.samples = view(image, len(shape))
     if (mask := given.get("mask")) is not None:
@@ -244,7 +268,7 @@ def _parallel_for(threads: int, _process: int) -> Any:
             job()
             finished.put(None)
 
-    def run(_user: int, count: int, task: Callable[[int, int], None], context: int) -> None:
+    def run_tasks(_user: int, count: int, task: Callable[[int, int], None], context: int) -> None:
         finished: SimpleQueue[None] = SimpleQueue()
         for index in range(1, count):
             jobs.put((partial(task, context, index), finished))
@@ -256,20 +280,45 @@ def _parallel_for(threads: int, _process: int) -> Any:
 
     for _ in range(threads - 1):
         threading.Thread(target=serve, daemon=True).start()
-    return _ParallelFor(run)
+    return _ParallelFor(run_tasks)
+
+
+class Listener:
+    """Passes progress on. ctypes would drop an exception, so one cancels and is raised on exit."""
+
+    def __init__(self, progress: Callable[[float], bool | None] | None) -> None:
+        raised: list[BaseException] = []
+
+        def cancels(_user: int, done: float) -> bool:
+            try:
+                goes_on = progress(done) if progress else None
+                return goes_on is not None and not goes_on
+            except BaseException as error:
+                raised.append(error)
+                return True
+
+        self._raised, self.callback = raised, Progress(cancels) if progress else Progress()
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, *_: object) -> None:
+        if self._raised:
+            raise self._raised.pop() from None
 
 
 class Problem:
     """An image and the options for it, as the C calls take them."""
 
-    def __init__(self, image: Array, count: int, settings: Settings) -> None:
+    def __init__(self, image: Array, count: int, method: str, settings: Settings) -> None:
         if unknown := settings.keys() - Settings.__optional_keys__:
             raise TypeError(f"unknown keywords: {', '.join(sorted(unknown))}")
+        image = np.asarray(image)
         self._arrays = image, settings
         self.image, self.shape = describe(image, settings)
         self.options = options = _Options.from_buffer_copy(_defaults()[1])
         options.count = size(count)
-        options.method = code(_METHODS, settings.get("method", "fast"))
+        options.method = code(_METHODS, method)
         options.compactness = settings.get("compactness", options.compactness)
         options.min_island_area = size(settings.get("min_island_area", 0))
         options.vectors = code(_VECTORS, settings.get("vectors", "best"))
@@ -278,45 +327,42 @@ class Problem:
             axes, pairs = len(self.shape), boundaries.ndim > len(self.shape)
             shape = (*self.shape, axes) if pairs else self.shape
             options.edge_map = view(_matching("boundaries", boundaries, shape), axes)
-            boundaries = "pair map" if pairs else "pixel map"
+            boundaries = "pair_map" if pairs else "pixel_map"
         options.boundaries = code(_BOUNDARIES, boundaries)
         options.threads = size(settings.get("threads", 1))
         if 1 < options.threads <= _MOST_THREADS:
             options.parallel_for = _parallel_for(options.threads, os.getpid())
-        if progress := settings.get("progress"):
-            options.progress = _Progress(lambda _user, done: progress(done) is False)
+        self._listener = Listener(settings.get("progress"))
+        options.progress = self._listener.callback
+        self.structs = byref(self.image), byref(options)
 
-    def arguments(self, sizing: str = "spx_workspace_size") -> tuple[object, ...]:
-        """The image, the options and a workspace, with which most calls start."""
-        structs = byref(self.image), byref(self.options)
-        needed = call(sizing, *structs)
-        # Fresh pages cost a tenth of a call, so each thread keeps a workspace of modest size.
-        if self.options.progress or needed > _LARGEST_KEPT:
-            return (*structs, *workspace(needed))
-        if getattr(_kept, "size", 0) < needed:
-            _kept.workspace, _kept.size = workspace(needed), needed
-        return (*structs, *_kept.workspace)
+    def size(self, name: str) -> int:
+        """Makes a sizing call. It refuses an absurd shape, so make it before any output."""
+        return call(name, *self.structs)
+
+    def run(self, name: str, needed: int, *outputs: object) -> int:
+        """Makes a call that starts with the image, the options and a workspace."""
+        with self._listener:
+            return run(name, self.structs, needed, *outputs)
 
     def segment(self, extras: Extras | None = None) -> tuple[Labels, int]:
         """The labels and the number of regions."""
-        arguments, labels = self.arguments(), np.empty(self.shape, np.int32)
-        extras = extras or Extras()
+        needed, labels = self.size("spx_workspace_size"), np.empty(self.shape, np.int32)
+        if extras is None:
+            return labels, self.run("spx_segment", needed, *buffer(labels))
         extras.size = sizeof(Extras)
-        return labels, call("spx_segment_with", *arguments, *buffer(labels), byref(extras))
+        return labels, self.run("spx_segment_with", needed, *buffer(labels), byref(extras))
 
 
-def workspace(needed: int) -> tuple[object, c_size_t]:
-    """A workspace and its size, as arguments that keep it alive."""
-    return np.empty(needed, np.uint8).ctypes, c_size_t(needed)
-
-
-def segment(image: Array, count: int, **settings: Unpack[Settings]) -> Labels:
+def segment(
+    image: Array, count: int, *, method: str = "fast", **settings: Unpack[Settings]
+) -> Labels:
     """Returns the region of each pixel, from 0 to count - 1, and -1 where it is masked.
 
-    The image holds uint8, uint16, int16, float32 or float64. The keywords are those of `Settings`
-    and `Description`, such as `method="accurate"`. Bad input raises a ValueError.
+    The image holds uint8, uint16, int16, float32 or float64. The method is fast, accurate, ergc or
+    cuts. The other keywords are those of `Settings`. Bad input raises a ValueError.
     """
-    return Problem(image, count, settings).segment()[0]
+    return Problem(image, count, method, settings).segment()[0]
 
 
 def edge_map(image: Array, *, pairs: bool = False, **settings: Unpack[Settings]) -> Array:
@@ -324,8 +370,8 @@ def edge_map(image: Array, *, pairs: bool = False, **settings: Unpack[Settings])
 
     With `pairs`, a last axis has the chance before the next pixel along x, y (and z).
     """
-    problem = Problem(image, 1, settings)
-    arguments = problem.arguments("spx_edge_map_workspace_size")
+    problem = Problem(image, 1, "accurate", settings)
+    needed = problem.size("spx_edge_map_workspace_size")
     chances = np.empty((*problem.shape, len(problem.shape)) if pairs else problem.shape, np.float32)
-    call("spx_edge_map", *arguments, int(pairs), *buffer(chances))
+    problem.run("spx_edge_map", needed, int(pairs), *buffer(chances))
     return chances

@@ -40,11 +40,6 @@ def _options(potential: str) -> _ErgcOptions:
     return options
 
 
-def _problem(image: Array, count: int, settings: Settings) -> Problem:
-    settings.setdefault("method", "ergc")
-    return Problem(image, count, settings)
-
-
 def _grow(problem: Problem, options: _ErgcOptions) -> Regions:
     problem.options.ergc = addressof(options)
     distances, extras = np.empty(problem.shape, np.float32), Extras()
@@ -68,27 +63,27 @@ def ergc(
     options = _options(potential)
     options.perturb_seeds, options.add_seeds = perturb_seeds, add_seeds
     options.move_seeds, options.iterations = move_seeds, size(iterations)
-    return _grow(_problem(image, count, settings), options)
+    return _grow(Problem(image, count, "ergc", settings), options)
 
 
-def from_points(
+def from_seeds(
     image: Array,
-    points: ArrayLike,
+    seeds: ArrayLike,
     labels: ArrayLike | None = None,
     *,
     potential: str = "colour",
     **settings: Unpack[Settings],
 ) -> Regions:
     """Grows regions from rows of (z,) y, x. Their `labels` default to 0, 1, 2 and so on."""
-    positions = as_int32("points", points)
+    positions = as_int32("seeds", seeds)
     names = as_int32("labels", np.arange(len(positions)) if labels is None else labels)
-    problem = _problem(image, int(names.max(initial=0)) + 1, settings)
+    problem = Problem(image, int(names.max(initial=0)) + 1, "ergc", settings)
     axes = len(problem.shape)
     if names.ndim != 1 or positions.shape != (len(names), axes):
-        raise ValueError(f"points must have a row of {axes} coordinates for each label")
-    seeds, options = np.zeros((len(names), 4), np.int32), _options(potential)
-    seeds[:, :axes], seeds[:, 3] = positions[:, ::-1], names
-    options.seeds, options.seed_count = seeds.ctypes.data, len(seeds)
+        raise ValueError(f"seeds must have a row of {axes} coordinates for each label")
+    rows, options = np.zeros((len(names), 4), np.int32), _options(potential)
+    rows[:, :axes], rows[:, 3] = positions[:, ::-1], names
+    options.seeds, options.seed_count = rows.ctypes.data, len(rows)
     return _grow(problem, options)
 
 
@@ -101,7 +96,7 @@ def from_markers(
 ) -> Regions:
     """Grows regions from scribbles: a map with labels from 0 on the seeds, and -1 elsewhere."""
     dense, options = as_int32("markers", markers), _options(potential)
-    problem = _problem(image, int(dense.max(initial=0)) + 1, settings)
+    problem = Problem(image, int(dense.max(initial=0)) + 1, "ergc", settings)
     if dense.shape != problem.shape:
         raise ValueError(f"markers has shape {dense.shape}, but must have {problem.shape}")
     options.markers, options.marker_count = buffer(dense)

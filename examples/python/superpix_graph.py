@@ -1,14 +1,16 @@
 """Clusters the vertices of a weighted graph, such as a SciPy sparse matrix of affinities."""
 
 import ctypes
+from collections.abc import Callable
 from ctypes import byref, c_float, c_int32, c_size_t, c_void_p, sizeof
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from superpix import Labels, as_int32, buffer, call, library, size, workspace
+from superpix import Labels, Listener, Progress, as_int32, buffer, call, library, run, size
 
+_Progress = Callable[[float], bool | None] | None
 _NORMS = {np.inf: 0, 1: 1, 2: 2}
 _SEED = np.dtype([("vertex", np.int32), ("label", np.int32), ("distance", np.float32)])
 
@@ -51,7 +53,8 @@ class _Options(ctypes.Structure):
         ("move_seeds", c_int32),
         ("seeds", c_void_p),
         ("seed_count", c_size_t),
-        ("progress", c_void_p * 2),
+        ("progress", Progress),
+        ("progress_user", c_void_p),
     )
 
     def __init__(self, count: int, norm: float, step_cost: float | None) -> None:
@@ -68,11 +71,13 @@ class Clusters(NamedTuple):
     """The geodesic distance of each vertex."""
 
 
-def _grow(graph: Graph, options: _Options) -> Clusters:
-    structs = byref(graph), byref(options)
-    scratch = workspace(call("spx_cluster_workspace_size", *structs))
+def _grow(graph: Graph, options: _Options, progress: _Progress) -> Clusters:
+    structs, listener = (byref(graph), byref(options)), Listener(progress)
+    options.progress = listener.callback
+    needed = call("spx_cluster_workspace_size", *structs)
     labels, distances = np.empty(graph.vertices, np.int32), np.empty(graph.vertices, np.float32)
-    call("spx_cluster", *structs, *scratch, *buffer(labels), *buffer(distances))
+    with listener:
+        run("spx_cluster", structs, needed, *buffer(labels), *buffer(distances))
     return Clusters(labels, distances)
 
 
@@ -84,11 +89,12 @@ def cluster(
     step_cost: float | None = None,
     add_seeds: bool = True,
     move_seeds: bool = True,
+    progress: _Progress = None,
 ) -> Clusters:
     """Makes `count` connected clusters. The norm is 1, 2 or inf; see `spx_cluster_options`."""
     options = _Options(count, norm, step_cost)
     options.add_seeds, options.move_seeds = add_seeds, move_seeds
-    return _grow(graph, options)
+    return _grow(graph, options, progress)
 
 
 def from_seeds(
@@ -99,6 +105,7 @@ def from_seeds(
     *,
     norm: float = 2,
     step_cost: float | None = None,
+    progress: _Progress = None,
 ) -> Clusters:
     """Grows clusters from `vertices`, which start at the given `distances`. They take the
     `labels`, by default 0, 1, 2 and so on."""
@@ -108,4 +115,4 @@ def from_seeds(
     seeds["label"] = np.arange(len(seeds)) if labels is None else as_int32("labels", labels)
     options = _Options(int(seeds["label"].max(initial=0)) + 1, norm, step_cost)
     options.seeds, options.seed_count = buffer(seeds)
-    return _grow(graph, options)
+    return _grow(graph, options, progress)

@@ -8,7 +8,7 @@ from typing import Unpack
 import numpy as np
 from numpy.typing import NDArray
 
-from superpix import Array, Extras, Labels, Problem, Settings, buffer, call, size, workspace
+from superpix import Array, Extras, Labels, Problem, Settings, buffer, call, run, sides, size
 
 MERGE = np.dtype([("nodes", np.int32, 2), ("height", np.float32)])
 """`spx_merge`."""
@@ -60,14 +60,16 @@ class Hierarchy:
         if self.merges.ndim != 1 or self.merges.dtype != MERGE:
             raise ValueError("the merges must be a 1-D array of MERGE")
         labels, merges = np.ascontiguousarray(self.labels), np.ascontiguousarray(self.merges)
-        struct = _Hierarchy((*labels.shape[::-1], 1)[:3], labels.ctypes.data, *buffer(merges))
+        struct = _Hierarchy(sides(labels.shape), labels.ctypes.data, *buffer(merges))
         needed = call("spx_hierarchy_workspace_size", c_size_t(merges.size))
-        call(name, byref(struct), *arguments, *workspace(needed), *buffer(output))
+        run(name, (byref(struct), *arguments), needed, *buffer(output))
 
 
-def hierarchy(image: Array, count: int, **settings: Unpack[Settings]) -> Hierarchy:
+def hierarchy(
+    image: Array, count: int, *, method: str = "fast", **settings: Unpack[Settings]
+) -> Hierarchy:
     """As `superpix.segment`, by any method, and with all the levels above its regions."""
-    problem, extras = Problem(image, count, settings), Extras()
+    problem, extras = Problem(image, count, method, settings), Extras()
     merges = np.empty(min(size(count), image.size), MERGE)
     extras.merges, extras.merge_capacity = buffer(merges)
     labels, regions = problem.segment(extras)

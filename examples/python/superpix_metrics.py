@@ -1,16 +1,17 @@
 """Measures of the quality of 2-D and 3-D label maps. Pixels labelled -1 are left out."""
 
 import ctypes
-from ctypes import byref, c_double, c_size_t, c_uint64, c_void_p
+from ctypes import byref, c_double, c_size_t, c_uint64
 from typing import NamedTuple
 
 from numpy.typing import ArrayLike
 
-from superpix import Array, as_int32, call, size, view, workspace
+from superpix import Array, run, size
+from superpix_label_map import LabelMap
 
 
 class Agreement(NamedTuple):
-    """`spx_agreement`, which `superpix.h` explains."""
+    """`spx_agreement_scores`, which `superpix.h` explains."""
 
     boundary_recall: float
     undersegmentation: float
@@ -20,7 +21,7 @@ class Agreement(NamedTuple):
 
 
 class Regularity(NamedTuple):
-    """`spx_regularity`, which `superpix.h` explains."""
+    """`spx_regularity_scores`, which `superpix.h` explains."""
 
     compactness: float
     contour_density: float
@@ -35,44 +36,27 @@ class _Figures(ctypes.Structure):
     _fields_ = (("shares", c_double * 4), ("number", c_uint64))
 
 
-class _Map(ctypes.Structure):
-    _fields_ = (("labels", c_void_p), ("sides", c_size_t * 3), ("count", c_size_t))
-
-    def __init__(self, name: str, labels: ArrayLike) -> None:
-        self.array = array = as_int32(name, labels)
-        if array.ndim not in (2, 3):
-            raise ValueError(f"{name} must have 2 or 3 axes")
-        sides = (*array.shape[::-1], 1)[:3]
-        super().__init__(array.ctypes.data, sides, int(array.max(initial=-1)) + 1)
-
-
-def _workspace(measure: str, *maps: _Map) -> tuple[object, c_size_t]:
-    return workspace(call(f"{measure}_workspace_size", *map(byref, maps)))
-
-
-def agreement(labels: ArrayLike, truth: ArrayLike, tolerance: int = 2) -> Agreement:
+def agreement(
+    labels: ArrayLike, truth: ArrayLike, tolerance: int = 2, *, count: int | None = None
+) -> Agreement:
     """Boundary recall within `tolerance` pixels, the undersegmentation errors and ASA."""
-    name, result = "spx_measure_agreement", _Figures()
-    maps = _Map("labels", labels), _Map("truth", truth)
-    call(
-        name, *map(byref, maps), c_size_t(size(tolerance)), *_workspace(name, *maps), byref(result)
-    )
+    given, true, result = LabelMap(labels, count), LabelMap(truth), _Figures()
+    inputs = byref(given), byref(true), c_size_t(size(tolerance))
+    run("spx_agreement", inputs, given.workspace_size("agreement", byref(true)), byref(result))
     return Agreement._make((*result.shares, result.number))
 
 
-def regularity(labels: ArrayLike) -> Regularity:
+def regularity(labels: ArrayLike, *, count: int | None = None) -> Regularity:
     """Compactness, contour density and the extreme areas."""
-    name, regions, result = "spx_measure_regularity", _Map("labels", labels), _Figures()
-    call(name, byref(regions), *_workspace(name, regions), byref(result))
+    given, result = LabelMap(labels, count), _Figures()
+    run("spx_regularity", [byref(given)], given.workspace_size("regularity"), byref(result))
     return Regularity._make((*result.shares, result.number))
 
 
-def explained_variation(labels: ArrayLike, image: Array) -> float:
+def explained_variation(labels: ArrayLike, image: Array, *, count: int | None = None) -> float:
     """The share of the variance that the regions' means keep. Any channels come last."""
-    name, regions, result = "spx_measure_explained_variation", _Map("labels", labels), c_double()
-    axes = regions.array.ndim
-    if image.shape[:axes] != regions.array.shape or image.ndim > axes + 1:
-        raise ValueError(f"image has shape {image.shape}, but labels has {regions.array.shape}")
-    samples = byref(view(image, axes)), c_size_t((*image.shape[axes:], 1)[0])
-    call(name, byref(regions), *samples, *_workspace(name, regions), byref(result))
+    given, result = LabelMap(labels, count), c_double()
+    values, channels = given.values(image)
+    needed = given.workspace_size("explained_variation", channels)
+    run("spx_explained_variation", (byref(given), values, channels), needed, byref(result))
     return result.value

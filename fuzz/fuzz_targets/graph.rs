@@ -9,19 +9,19 @@ use superpix_fuzz::{Draw, marked, succeeded};
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| unsafe { run(&mut Draw::new(bytes)) });
 
 unsafe fn run(draw: &mut Draw<'_>) {
-    let (vertices, channels, chained) = (draw.below(70), draw.below(6), draw.flag());
+    let vertices = draw.below(70);
+    let channels = draw.below(6);
+    let chained = draw.flag();
     let (mut offsets, mut neighbours) = (vec![0_u32], Vec::new());
     for vertex in 0..vertices {
         neighbours.extend((chained && vertex > 0).then(|| vertex as u32 - 1));
         neighbours.extend((0..draw.below(4)).map(|_| draw.code(vertices) as u32));
         offsets.push(if draw.rarely() { draw.code(200) as u32 } else { neighbours.len() as u32 });
     }
-    let (weights, features) = (
-        draw.runs(neighbours.len(), |draw| draw.float(3.0)),
-        draw.runs(vertices * channels, |draw| draw.float(99.0)),
-    );
+    let weights = draw.runs(neighbours.len(), |draw| draw.float(3.0));
+    let features = draw.runs(vertices * channels, |draw| draw.float(99.0));
     let weighted = draw.flag();
-    let graph = spx_csr_graph {
+    let graph = spx_graph {
         vertices,
         edges: neighbours.len(),
         channels,
@@ -30,8 +30,8 @@ unsafe fn run(draw: &mut Draw<'_>) {
         weights: if weighted { weights.as_ptr() } else { std::ptr::null() },
         features: features.as_ptr(),
     };
-    let (count, mut options) =
-        (draw.number(vertices + 3), unsafe { std::mem::zeroed::<spx_cluster_options>() });
+    let count = draw.number(vertices + 3);
+    let mut options = unsafe { std::mem::zeroed::<spx_cluster_options>() };
     unsafe { spx_cluster_options_init(&mut options, size_of_val(&options), count) };
     [options.norm, options.add_seeds, options.move_seeds] = [3, 2, 2].map(|count| draw.code(count));
     options.step_cost = draw.float(5.0);
@@ -51,8 +51,9 @@ unsafe fn run(draw: &mut Draw<'_>) {
     else {
         return;
     };
-    let (mut labels, mut distances, mut found) =
-        (marked::<i32>(draw.room(vertices)), marked::<f32>(vertices), 0);
+    let mut labels = marked::<i32>(draw.room(vertices));
+    let mut distances = marked::<f32>(vertices);
+    let mut found = 0;
     let status = unsafe {
         spx_cluster(
             &graph,

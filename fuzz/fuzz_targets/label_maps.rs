@@ -28,10 +28,12 @@ fn labels(draw: &mut Draw<'_>, shape: Shape) -> (Vec<i32>, spx_label_map) {
 unsafe fn run(draw: &mut Draw<'_>) {
     let shape = draw.shape();
     let (Shape { width, height, depth }, pixels) = (shape, shape.pixels());
-    let ((labels, map), (channels, sample)) =
-        (labels(draw, shape), (1 + draw.below(6), draw.code(5)));
-    let (values, count) = (draw.view(shape, channels, sample), map.count.min(400));
-    let (valid, mut number) = (labels.iter().filter(|&&label| label >= 0).count(), 0);
+    let (labels, map) = labels(draw, shape);
+    let (channels, sample) = (1 + draw.below(6), draw.code(5));
+    let values = draw.view(shape, channels, sample);
+    let count = map.count.min(400);
+    let valid = labels.iter().filter(|&&label| label >= 0).count();
+    let mut number = 0;
     macro_rules! call {
         ($sizing:ident($($size:expr),*), $call:ident($($before:expr),*; $($after:expr),*)) => {{
             let Some(mut work) = draw.workspace(|bytes| unsafe { $sizing($($size,)* bytes) }) else { return };
@@ -40,10 +42,8 @@ unsafe fn run(draw: &mut Draw<'_>) {
     }
     match draw.below(13) {
         0 => {
-            let (mut regions, mut means) = (
-                vec![unsafe { zeroed::<Region>() }; draw.room(count)],
-                marked::<f64>(count * channels),
-            );
+            let mut regions = vec![unsafe { zeroed::<Region>() }; draw.room(count)];
+            let mut means = marked::<f64>(count * channels);
             let mut variances = means.clone();
             let status = call!(spx_statistics_workspace_size(&map, channels), spx_statistics(&map, &values, channels; regions.as_mut_ptr(), regions.len(), means.as_mut_ptr(), variances.as_mut_ptr(), means.len()));
             assert!(
@@ -53,8 +53,8 @@ unsafe fn run(draw: &mut Draw<'_>) {
         }
         1 => {
             let size = draw.below(14);
-            let (palette, mut painted) =
-                (vec![1_u8; draw.room(count * size)], marked::<u8>(draw.room(pixels * size)));
+            let palette = vec![1_u8; draw.room(count * size)];
+            let mut painted = marked::<u8>(draw.room(pixels * size));
             let status = unsafe {
                 spx_paint(
                     &map,
@@ -73,8 +73,8 @@ unsafe fn run(draw: &mut Draw<'_>) {
         }
         2 => {
             let other = if draw.flag() { shape } else { draw.shape() };
-            let ((_memory, classes), mut snapped) =
-                (self::labels(draw, other), marked::<i32>(draw.room(pixels)));
+            let (_memory, classes) = self::labels(draw, other);
+            let mut snapped = marked::<i32>(draw.room(pixels));
             let status = call!(spx_majority_workspace_size(&map, &classes), spx_snap(&map, &classes; snapped.as_mut_ptr(), snapped.len()));
             assert!(
                 !succeeded(status, &snapped)
@@ -83,9 +83,11 @@ unsafe fn run(draw: &mut Draw<'_>) {
         }
         3 => {
             let room = draw.below(8 * pixels);
-            let (mut offsets, mut neighbours, mut lengths) =
-                (marked::<u32>(draw.room(count + 1)), marked::<u32>(room), marked::<u32>(room));
-            let (mut contrasts, mut affinities) = (marked::<f32>(room), marked::<f32>(room));
+            let mut offsets = marked::<u32>(draw.room(count + 1));
+            let mut neighbours = marked::<u32>(room);
+            let mut lengths = marked::<u32>(room);
+            let mut contrasts = marked::<f32>(room);
+            let mut affinities = marked::<f32>(room);
             let arrays = spx_adjacency_arrays {
                 offsets: offsets.as_mut_ptr(),
                 offset_capacity: offsets.len(),
@@ -110,8 +112,8 @@ unsafe fn run(draw: &mut Draw<'_>) {
             }
         }
         4 => {
-            let (mut offsets, mut members) =
-                (marked::<u32>(draw.room(count + 1)), marked::<u32>(draw.room(valid)));
+            let mut offsets = marked::<u32>(draw.room(count + 1));
+            let mut members = marked::<u32>(draw.room(valid));
             let status = unsafe {
                 spx_members(
                     &map,
@@ -170,8 +172,9 @@ unsafe fn run(draw: &mut Draw<'_>) {
             }
         }
         8 => {
-            let (mut repaired, min_area, percent) =
-                (labels.clone(), draw.number(30), draw.number(120));
+            let mut repaired = labels.clone();
+            let min_area = draw.number(30);
+            let percent = draw.number(120);
             let status = call!(spx_repair_workspace_size(width, height, depth), spx_repair(repaired.as_mut_ptr(), width, height, depth, min_area, percent;));
             assert!(if status == Status::Ok {
                 piece_areas(&repaired, -1, shape).len() == number
@@ -180,9 +183,10 @@ unsafe fn run(draw: &mut Draw<'_>) {
             });
         }
         9 => {
-            let ((_memory, truth), tolerance, mut result) =
-                (self::labels(draw, shape), draw.number(9), unsafe { zeroed() });
-            let status = call!(spx_measure_agreement_workspace_size(&map, &truth), spx_measure_agreement(&map, &truth, tolerance; &mut result));
+            let (_memory, truth) = self::labels(draw, shape);
+            let tolerance = draw.number(9);
+            let mut result = unsafe { zeroed() };
+            let status = call!(spx_agreement_workspace_size(&map, &truth), spx_agreement(&map, &truth, tolerance; &mut result));
             assert!(
                 status != Status::Ok
                     || (0.0..=1.0).contains(&result.accuracy)
@@ -191,8 +195,8 @@ unsafe fn run(draw: &mut Draw<'_>) {
         }
         10 => {
             let (mut regularity, mut variation) = (unsafe { zeroed() }, 0.0);
-            call!(spx_measure_regularity_workspace_size(&map), spx_measure_regularity(&map; &mut regularity));
-            call!(spx_measure_explained_variation_workspace_size(&map), spx_measure_explained_variation(&map, &values, channels; &mut variation));
+            call!(spx_regularity_workspace_size(&map), spx_regularity(&map; &mut regularity));
+            call!(spx_explained_variation_workspace_size(&map, channels), spx_explained_variation(&map, &values, channels; &mut variation));
             assert!(
                 (0.0..=1.0).contains(&regularity.compactness)
                     && (0.0..=1.0 + 1e-9).contains(&variation),
@@ -224,11 +228,9 @@ unsafe fn run(draw: &mut Draw<'_>) {
                 merges: merges.as_ptr(),
                 merge_count: merges.len(),
             };
-            let (mut cut, mut strengths, level) = (
-                marked::<i32>(draw.room(pixels)),
-                marked::<f32>(draw.room(pixels)),
-                draw.number(count + 2),
-            );
+            let mut cut = marked::<i32>(draw.room(pixels));
+            let mut strengths = marked::<f32>(draw.room(pixels));
+            let level = draw.number(count + 2);
             if kind == 11 {
                 let status = call!(spx_hierarchy_workspace_size(merges.len()), spx_hierarchy_cut(&tree, level; cut.as_mut_ptr(), cut.len()));
                 assert!(

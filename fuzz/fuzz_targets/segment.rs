@@ -54,7 +54,8 @@ unsafe fn image(draw: &mut Draw<'_>, shape: Shape, weights: &[f32]) -> spx_image
 
 unsafe fn run(draw: &mut Draw<'_>) {
     let shape = draw.shape();
-    let (pixels, weights) = (shape.pixels(), [0; 9].map(|_| draw.float(2.0)));
+    let pixels = shape.pixels();
+    let weights = [0; 9].map(|_| draw.float(2.0));
     let mut image = unsafe { image(draw, shape, &weights) };
     let (mut options, mut ergc, mut cuts) =
         unsafe { zeroed::<(spx_options, spx_ergc_options, spx_cuts_options)>() };
@@ -101,7 +102,7 @@ unsafe fn run(draw: &mut Draw<'_>) {
         }
         options.ergc = &ergc;
     } else if options.method == 3 && draw.flag() {
-        (cuts.terminal_pairs, cuts.seed) = (draw.code(6) as u32, draw.byte().into());
+        (cuts.terminal_pairs, cuts.random_seed) = (draw.code(6) as u32, draw.byte().into());
         (cuts.colour_weight, cuts.normalise_width) = (draw.float(9.0), draw.code(2));
         options.cuts = &cuts;
     }
@@ -138,8 +139,8 @@ unsafe fn run(draw: &mut Draw<'_>) {
             };
             state.fill(0);
             for _ in 0..3 {
-                let (mut labels, mut renewed) =
-                    (marked(pixels), marked(draw.room(count.min(pixels))));
+                let mut labels = marked(pixels);
+                let mut renewed = marked(draw.room(count.min(pixels)));
                 let status = spx_segment_frame(
                     &image,
                     &options,
@@ -193,8 +194,9 @@ unsafe fn run(draw: &mut Draw<'_>) {
             else {
                 return;
             };
-            let (mut labels, mut distances, mut merges) =
-                (marked(draw.room(pixels)), marked::<f32>(pixels), vec![Merge::default(); pixels]);
+            let mut labels = marked(draw.room(pixels));
+            let mut distances = marked::<f32>(pixels);
+            let mut merges = vec![Merge::default(); pixels];
             let mut extras: spx_extras = zeroed();
             spx_extras_init(&mut extras, size_of_val(&extras));
             if draw.flag() {
@@ -226,7 +228,9 @@ unsafe fn run(draw: &mut Draw<'_>) {
                     merges: merges.as_ptr(),
                     merge_count: found - 1,
                 };
-                let (level, mut cut, mut regions) = (1 + draw.below(found), marked(pixels), 0);
+                let level = 1 + draw.below(found);
+                let mut cut = marked(pixels);
+                let mut regions = 0;
                 let status = spx_hierarchy_cut(
                     &tree,
                     level,

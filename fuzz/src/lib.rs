@@ -97,17 +97,17 @@ impl<'a> Draw<'a> {
     pub fn view(&mut self, shape: Shape, channels: usize, sample: i32) -> spx_view {
         let size = [1, 2, 2, 4, 8].get(sample as usize).copied().unwrap_or(8);
         let lengths = [channels, shape.width, shape.height, shape.depth];
-        let (mut strides, mut packed, scrambled) = ([0_isize; 4], size, self.below(4) == 3);
+        let mut strides = [0_isize; 4];
+        let mut packed = size;
+        let scrambled = self.below(4) == 3;
         for (stride, length) in strides.iter_mut().zip(lengths) {
             *stride = if scrambled { isize::from(self.byte() as i8) } else { packed };
             packed *= length as isize;
         }
         let spans = [0, 1, 2, 3].map(|axis| strides[axis] * (lengths[axis] as isize - 1).max(0));
         let before = -spans.iter().map(|span| span.min(&0)).sum::<isize>() as usize;
-        let (total, slack) = (
-            spans.iter().map(|span| span.unsigned_abs()).sum::<usize>() + size as usize,
-            self.below(8),
-        );
+        let total = spans.iter().map(|span| span.unsigned_abs()).sum::<usize>() + size as usize;
+        let slack = self.below(8);
         let mut bytes = match self.below(3) {
             0 => self.runs(total, Self::byte),
             1 => common::mask(self.below(common::MASK_KINDS), shape, &mut self.rng),

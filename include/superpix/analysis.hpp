@@ -70,6 +70,11 @@ struct Adjacency {
         contrasts.resize(entries);
         affinities.resize(entries);
     }
+
+    spx_adjacency_arrays arrays() {
+        return {offsets.data(),   offsets.size(),    neighbours.data(), lengths.data(),
+                contrasts.data(), affinities.data(), neighbours.size()};
+    }
 };
 
 /// Gives the number of entries, and grows the arrays to hold them.
@@ -81,13 +86,7 @@ inline Result adjacency(const spx_label_map &map, Workspace &workspace, Adjacenc
         if (!bytes) return bytes;
         result.offsets.resize(map.count + 1);
         result.resize(capacity);
-        const spx_adjacency_arrays arrays = {result.offsets.data(),
-                                             result.offsets.size(),
-                                             result.neighbours.data(),
-                                             result.lengths.data(),
-                                             result.contrasts.data(),
-                                             result.affinities.data(),
-                                             capacity};
+        const spx_adjacency_arrays arrays = result.arrays();
         return detail::call(spx_adjacency, &map, values, channels, edge_map,
                             workspace.reserve(bytes.amount), bytes.amount, &arrays);
     };

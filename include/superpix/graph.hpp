@@ -14,8 +14,8 @@ struct ClusterOptions : spx_cluster_options {
     }
 };
 
-inline Result cluster(const spx_csr_graph &graph, const ClusterOptions &options,
-                      Workspace &workspace, Output<int32_t> labels, Output<float> distances = {}) {
+inline Result cluster(const spx_graph &graph, const ClusterOptions &options, Workspace &workspace,
+                      Output<int32_t> labels, Output<float> distances = {}) {
     const Result bytes = detail::call(spx_cluster_workspace_size, &graph, &options);
     if (!bytes) return bytes;
     labels.fit(graph.vertices);

@@ -6,27 +6,27 @@
 
 namespace superpix {
 
-inline Result measure_agreement(const spx_label_map &regions, const spx_label_map &truth,
-                                size_t tolerance, Workspace &workspace, spx_agreement &result) {
-    const Result bytes = detail::call(spx_measure_agreement_workspace_size, &regions, &truth);
+inline Result agreement(const spx_label_map &map, const spx_label_map &truth, size_t tolerance,
+                        Workspace &workspace, spx_agreement_scores &result) {
+    const Result bytes = detail::call(spx_agreement_workspace_size, &map, &truth);
     if (!bytes) return bytes;
-    return detail::call(spx_measure_agreement, &regions, &truth, tolerance,
-                        workspace.reserve(bytes.amount), bytes.amount, &result);
-}
-
-inline Result measure_regularity(const spx_label_map &regions, Workspace &workspace,
-                                 spx_regularity &result) {
-    const Result bytes = detail::call(spx_measure_regularity_workspace_size, &regions);
-    if (!bytes) return bytes;
-    return detail::call(spx_measure_regularity, &regions, workspace.reserve(bytes.amount),
+    return detail::call(spx_agreement, &map, &truth, tolerance, workspace.reserve(bytes.amount),
                         bytes.amount, &result);
 }
 
-inline Result measure_explained_variation(const spx_label_map &regions, const spx_view &samples,
-                                          size_t channels, Workspace &workspace, double &result) {
-    const Result bytes = detail::call(spx_measure_explained_variation_workspace_size, &regions);
+inline Result regularity(const spx_label_map &map, Workspace &workspace,
+                         spx_regularity_scores &result) {
+    const Result bytes = detail::call(spx_regularity_workspace_size, &map);
     if (!bytes) return bytes;
-    return detail::call(spx_measure_explained_variation, &regions, &samples, channels,
+    return detail::call(spx_regularity, &map, workspace.reserve(bytes.amount), bytes.amount,
+                        &result);
+}
+
+inline Result explained_variation(const spx_label_map &map, const spx_view &values, size_t channels,
+                                  Workspace &workspace, double &result) {
+    const Result bytes = detail::call(spx_explained_variation_workspace_size, &map, channels);
+    if (!bytes) return bytes;
+    return detail::call(spx_explained_variation, &map, &values, channels,
                         workspace.reserve(bytes.amount), bytes.amount, &result);
 }
 

@@ -114,15 +114,11 @@ pub fn adjacency(
     let mut table = PairTable::new(pairs, slots);
     let Values { view, channels } = values.unwrap_or(Values::none());
     let level = Vectors::Best.level();
+    let is_edge_map = matches!(contrast, Contrast::EdgeMap(_));
     // A constant number of channels unrolls the work on each pair.
-    with_sample_type!(view.sample, T => match contrast {
-        Contrast::Difference(_) if channels == 3 => {
-            dispatch!(level, simd => add_pairs::<_, T>(simd, map, (&view, 3, false), &mut table))
-        }
-        _ => {
-            let measure = (&view, channels, matches!(contrast, Contrast::EdgeMap(_)));
-            dispatch!(level, simd => add_pairs::<_, T>(simd, map, measure, &mut table))
-        }
+    with_sample_type!(view.sample, T => match channels {
+        3 => dispatch!(level, simd => add_pairs::<_, T>(simd, map, Values { view, channels: 3 }, false, &mut table)),
+        _ => dispatch!(level, simd => add_pairs::<_, T>(simd, map, Values { view, channels }, is_edge_map, &mut table)),
     });
     let PairTable { used, dropped, .. } = table;
     let (pairs, unsorted) = (&pairs[..used], &mut slots[..2 * used]);
@@ -164,7 +160,8 @@ fn mean_contrast(pair: &Border) -> f64 {
 fn add_pairs<S: Simd, T: Element + Into<f64>>(
     simd: S,
     map: &LabelMap<'_>,
-    (view, channels, is_edge_map): (&View<'_>, usize, bool),
+    Values { view, channels }: Values<'_>,
+    is_edge_map: bool,
     table: &mut PairTable<'_, Border>,
 ) {
     let (strides, height) = (view.strides, map.shape.height);
@@ -174,7 +171,7 @@ fn add_pairs<S: Simd, T: Element + Into<f64>>(
     for row in 0..map.shape.rows() {
         let (near, first) = (map.row(row), view.offset(start_of(row), 0));
         if row + ahead < map.shape.rows() {
-            Values { view: *view, channels }.prefetch(start_of(row + ahead), near.len());
+            Values { view, channels }.prefetch(start_of(row + ahead), near.len());
         }
         for (axis, step) in [strides.x, strides.y, strides.z].into_iter().enumerate() {
             let far = map.after(row, axis);

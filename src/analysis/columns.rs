@@ -137,7 +137,8 @@ impl<'a, T: Summed> Columns<'a, T> {
             return self.add_dense(0..length, view.offset(position, self.first));
         }
         for channel in 0..channels {
-            let (first, offset) = (self.index(0, channel), view.offset(position, channel));
+            let first = self.index(0, channel);
+            let offset = view.offset(position, channel);
             if view.strides.x == size_of::<T>() as isize {
                 self.add_dense(first..first + width, offset);
             } else {

@@ -82,6 +82,16 @@ impl<'a> LabelMap<'a> {
     }
 }
 
+/// A label map and its number of regions.
+#[cfg(feature = "alloc")]
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Segmentation {
+    /// Dense: the region of each pixel, from 0, and -1 where it is masked.
+    pub labels: alloc::vec::Vec<i32>,
+    /// The number of regions.
+    pub count: usize,
+}
+
 /// One more than the largest label. Labels under -1 are refused.
 pub fn count_regions(labels: &[i32]) -> Result<usize> {
     let (lowest, highest) = dispatch!(Vectors::Best.level(), _simd => extremes(labels));

@@ -18,7 +18,7 @@
 mod adjacency;
 mod columns;
 mod geometry;
-mod inputs;
+pub(crate) mod inputs;
 mod majority;
 mod members;
 mod outline;
@@ -36,7 +36,7 @@ pub use members::members;
 pub use outline::{Canvas, Outline, boundary_mask, overlay, overlay_workspace_size};
 pub use paint::paint;
 pub use polygons::{Point, PolygonSizes, Ring, polygon_sizes, polygons, polygons_workspace_size};
-pub use repair::{MinArea, repair, repair_workspace_size};
+pub use repair::{repair, repair_workspace_size};
 pub(crate) use statistics::Totals;
 pub use statistics::{Statistics, statistics, statistics_workspace_size};
 pub(crate) use votes::Votes;

@@ -75,7 +75,8 @@ pub fn overlay(
     let needed = (map.shape.rows() - 1).saturating_mul(canvas.row_stride).saturating_add(row_bytes);
     let rows = fit_output(canvas.bytes, needed)?.chunks_mut(canvas.row_stride);
     let mut arena = Arena::checked(workspace, overlay_workspace_size(map)?)?;
-    let (level, [mut above, mut marks]) = (Vectors::Best.level(), carve(&mut arena, map));
+    let level = Vectors::Best.level();
+    let [mut above, mut marks] = carve(&mut arena, map);
     for (row, pixels) in rows.enumerate() {
         dispatch!(level, simd => {
             mark_row(simd, map, row, style, above, marks);

@@ -113,7 +113,9 @@ impl Edges<'_> {
 
     #[inline(always)]
     fn scan<S: Simd>(&mut self, simd: S, points: &mut [Point], found: &mut impl FnMut(Traced)) {
-        let (width, mut above, mut used) = (self.outside.len(), &*self.outside, 0);
+        let width = self.outside.len();
+        let mut above = &*self.outside;
+        let mut used = 0;
         let mut pieces_seen = 0;
         for (y, row) in self.pieces.chunks(width).enumerate() {
             for x in differences(simd, row, above) {
@@ -194,7 +196,8 @@ pub fn polygons(
     points: &mut [Point],
 ) -> Result<PolygonSizes> {
     let (Tracer { mut edges, piece_rings, region_rings }, sizes) = Tracer::count(map, workspace)?;
-    let (rings, points) = (fit_output(rings, sizes.rings)?, fit_output(points, sizes.points)?);
+    let rings = fit_output(rings, sizes.rings)?;
+    let points = fit_output(points, sizes.points)?;
     edges.trace(points, |Traced { pixel, piece, is_hole, points }| {
         let (region, next) = (map.labels[pixel], &mut piece_rings[piece]);
         if !is_hole {

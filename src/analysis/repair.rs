@@ -9,16 +9,6 @@ use crate::simd::Vectors;
 use crate::workspace::{self, Arena};
 use fearless_simd::{Simd, dispatch};
 
-/// The area under which [`repair`] merges a piece: the larger of the two.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct MinArea {
-    /// In pixels.
-    pub pixels: usize,
-    /// Up to 100 percent of the mean area, as in OpenCV's `enforceLabelConnectivity`. The mean is
-    /// the number of valid pixels over one more than the largest label.
-    pub percent: usize,
-}
-
 /// Pieces that have been merged. Each array has room for a piece at every pixel.
 struct Groups<'a> {
     forest: Forest<'a>,
@@ -54,12 +44,12 @@ impl<'a> Groups<'a> {
                     if near[x] | far[x] < 0 {
                         continue;
                     }
-                    let (a, b) =
-                        (self.forest.root(near[x] as usize), self.forest.root(far[x] as usize));
+                    let a = self.forest.root(near[x] as usize);
+                    let b = self.forest.root(far[x] as usize);
                     for (group, neighbour) in [(a, b as i32), (b, a as i32)] {
                         if a != b && self.is_small(group, min_area) {
-                            let (candidate, lead) =
-                                (&mut self.candidates[group], &mut self.leads[group]);
+                            let candidate = &mut self.candidates[group];
+                            let lead = &mut self.leads[group];
                             *candidate = if *lead == 0 { neighbour } else { *candidate };
                             *lead = if *candidate == neighbour { *lead + 1 } else { *lead - 1 };
                         }
@@ -74,7 +64,8 @@ impl<'a> Groups<'a> {
     fn merge(&mut self, count: usize, min_area: usize) -> bool {
         for piece in 0..count {
             let Ok(candidate) = usize::try_from(self.candidates[piece]) else { continue };
-            let (group, other) = (self.forest.root(piece), self.forest.root(candidate));
+            let group = self.forest.root(piece);
+            let other = self.forest.root(candidate);
             if group != other && self.is_small(group, min_area) {
                 self.forest.join(group, other);
             }
@@ -107,24 +98,27 @@ pub fn repair_workspace_size(shape: Shape) -> Result<usize> {
     workspace::size(|arena| Groups::carve(arena, shape))
 }
 
-/// Makes each connected piece of the dense `labels` a region, merges those under `min_area`, and
+/// Makes each connected piece of the dense `labels` a region, merges the small ones, and
 /// returns the number of regions. They are numbered from 0 in the order of their first pixels.
 ///
-/// A small piece joins the neighbour along more than half of its border, or else some other
-/// neighbour. Only a piece that the mask cuts off stays small. Masked pixels stay -1.
+/// A piece is small under `min_area` pixels, or under `min_percent` (up to 100) of the valid pixels
+/// over one more than the largest label, as in OpenCV's `enforceLabelConnectivity`. It joins the
+/// neighbour along more than half of its border, or else some other neighbour. Only a piece that
+/// the mask cuts off stays small. Masked pixels stay -1.
 pub fn repair(
     labels: &mut [i32],
     shape: Shape,
-    min_area: MinArea,
+    min_area: usize,
+    min_percent: usize,
     workspace: &mut [u8],
 ) -> Result<usize> {
     let needed = repair_workspace_size(shape)?;
     Status::Length.unless(labels.len() == shape.pixels())?;
-    Status::Option.unless(min_area.percent <= 100)?;
+    Status::Option.unless(min_percent <= 100)?;
     let given = LabelMap { labels, shape, count: count_regions(labels)? };
     let share =
-        given.valid_pixels() as u64 * min_area.percent as u64 / (100 * given.count.max(1) as u64);
-    let min_area = min_area.pixels.max(share as usize);
+        given.valid_pixels() as u64 * min_percent as u64 / (100 * given.count.max(1) as u64);
+    let min_area = min_area.max(share as usize);
 
     let mut groups = Groups::carve(&mut Arena::checked(workspace, needed)?, shape);
     let level = Vectors::Best.level();

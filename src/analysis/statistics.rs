@@ -93,7 +93,8 @@ impl<'a> Totals<'a> {
     pub fn measure(&mut self, map: &LabelMap<'_>, values: Values<'_>, gain: f64) -> bool {
         self.geometry.fill(Zeroable::zeroed());
         self.values.fill(ValueSums::EMPTY);
-        let (level, mut sums) = (Vectors::Best.level(), core::mem::take(&mut self.column_sums));
+        let level = Vectors::Best.level();
+        let mut sums = core::mem::take(&mut self.column_sums);
         with_sample_type!(values.view.sample, T => {
             let scratch = sums.each_mut().map(|sums| &mut **sums);
             let mut columns = Columns::<T>::new(values, gain, self.tops.len(), scratch);
@@ -124,12 +125,13 @@ impl<'a> Totals<'a> {
         columns: &mut Columns<'_, T>,
         channels: usize,
     ) {
-        let ([width, height, depth], strip) = (map.shape.sides(), self.tops.len());
+        let [width, height, depth] = map.shape.sides();
+        let strip = self.tops.len();
         for z in 0..depth {
             for top in (0..height).step_by(MOST_ROWS) {
                 for left in (0..width).step_by(strip) {
                     let tile = [left..width.min(left + strip), top..height.min(top + MOST_ROWS)];
-                    self.add_tile(simd, map, (tile, z), columns, channels);
+                    self.add_tile(simd, map, tile, z, columns, channels);
                     columns.clear();
                 }
             }
@@ -141,7 +143,8 @@ impl<'a> Totals<'a> {
         &mut self,
         simd: S,
         map: &LabelMap<'_>,
-        ([xs, ys], z): ([Range<usize>; 2], usize),
+        [xs, ys]: [Range<usize>; 2],
+        z: usize,
         columns: &mut Columns<'_, T>,
         channels: usize,
     ) {
@@ -163,12 +166,12 @@ impl<'a> Totals<'a> {
 
             for column in differences(simd, labels, below) {
                 let next = [xs.start + column, y + 1, z];
-                self.finish_run(labels[column], (column, next), columns, channels);
+                self.finish_run(labels[column], column, next, columns, channels);
                 columns.start(column, next, self.values_of(below[column], channels));
             }
         }
         for (column, &label) in row(ys.end - 1).iter().enumerate() {
-            self.finish_run(label, (column, [xs.start + column, ys.end, z]), columns, channels);
+            self.finish_run(label, column, [xs.start + column, ys.end, z], columns, channels);
         }
     }
 
@@ -182,7 +185,8 @@ impl<'a> Totals<'a> {
     fn finish_run<T: Summed>(
         &mut self,
         label: i32,
-        (column, [x, y, z]): (usize, [usize; 3]),
+        column: usize,
+        [x, y, z]: [usize; 3],
         columns: &mut Columns<'_, T>,
         channels: usize,
     ) {

@@ -1,9 +1,10 @@
 //! Boundary probabilities from the difference between neighbouring pixels.
 
 use crate::error::Result;
-use crate::image::{BLOCK, Planes, PlanesMut};
+use crate::floats::roots_to_bytes;
+use crate::image::{Planes, PlanesMut};
 use crate::parallel::Runner;
-use crate::simd::roots_to_bytes;
+use crate::simd::BLOCK;
 use crate::workspace::PerWorker;
 use fearless_simd::{dispatch, prelude::*};
 
@@ -15,8 +16,8 @@ pub(super) fn measure(
     edges: &mut PlanesMut<'_>,
     runner: &Runner<'_>,
 ) -> Result<()> {
-    let (shape, even) =
-        (features.shape, EVEN_ODDS * EVEN_ODDS * (features.channels.max(4) as f32 / 4.0));
+    let shape = features.shape;
+    let even = EVEN_ODDS * EVEN_ODDS * (features.channels.max(4) as f32 / 4.0);
     runner.for_each(edges.bands(), &mut PerWorker::none(), |band, _| {
         for (row, edges) in band {
             for (axis, chances) in edges.chunks_mut(shape.width).enumerate() {

@@ -5,7 +5,8 @@ use crate::image::Planes;
 /// Fills a dense map with a channel for each axis, or with one, where a pixel gets the greatest
 /// chance among its pairs.
 pub(crate) fn write_chances(edges: &Planes<'_>, channels: usize, chances: &mut [f32]) {
-    let (shape, chance) = (edges.shape, |edge: u8| f32::from(edge) * f32::from(edge) / 65_025.0);
+    let shape = edges.shape;
+    let chance = |edge: u8| f32::from(edge) * f32::from(edge) / 65_025.0;
     for (row, chances) in chances.chunks_mut(shape.width * channels).enumerate() {
         chances.fill(0.0);
         for axis in 0..edges.channels {

@@ -1,9 +1,10 @@
 //! Boundary probabilities from a caller's edge map.
 
 use crate::error::{Result, Status};
-use crate::image::{Affine, BLOCK, Line, PlanesMut, Sample, View};
+use crate::floats::roots_to_bytes;
+use crate::image::{Affine, Line, PlanesMut, Sample, View};
 use crate::parallel::Runner;
-use crate::simd::roots_to_bytes;
+use crate::simd::BLOCK;
 use crate::workspace::PerWorker;
 use fearless_simd::{dispatch, prelude::*};
 

@@ -99,7 +99,8 @@ impl Source {
         boundaries: &Boundaries<'_>,
         raster: &Raster<'_>,
         edges: &mut PlanesMut<'_>,
-        (scratch, workers): (&mut [u8], usize),
+        scratch: &mut [u8],
+        workers: usize,
         runner: &Runner<'_>,
     ) -> Result<()> {
         match (self, boundaries.map(raster.shape())) {

@@ -1,7 +1,7 @@
 //! The settings of `cuts` in C.
 
-use super::buffers::Versioned;
 use super::status::status_of;
+use super::versioned::Versioned;
 use crate::{CutsOptions, Result, Status};
 
 /// The settings that only `SPX_METHOD_CUTS` takes. Set it up with `spx_cuts_options_init`.
@@ -14,7 +14,7 @@ pub struct spx_cuts_options {
     /// farthest pair. They are tried eight at a time, and eight is the default.
     pub terminal_pairs: u32,
     /// Seeds the generator that draws the other pairs.
-    pub seed: u32,
+    pub random_seed: u32,
     /// The weight of the colour term, from 0, which turns it off, to 100. The default is 1.
     pub colour_weight: f32,
     /// Unless it is 0, capacities are divided by the width of the segment. The default is 1.
@@ -34,18 +34,24 @@ unsafe impl Versioned for spx_cuts_options {
     const LEAST_SIZE: usize = size_of::<Self>();
 
     fn defaults() -> Self {
-        let CutsOptions { terminal_pairs, seed, colour_weight, normalise_width } =
+        let CutsOptions { terminal_pairs, random_seed, colour_weight, normalise_width } =
             CutsOptions::default();
         let normalise_width = normalise_width.into();
-        Self { size: size_of::<Self>(), terminal_pairs, seed, colour_weight, normalise_width }
+        Self {
+            size: size_of::<Self>(),
+            terminal_pairs,
+            random_seed,
+            colour_weight,
+            normalise_width,
+        }
     }
 }
 
 impl spx_cuts_options {
     pub(super) unsafe fn read(options: *const Self) -> Result<CutsOptions> {
-        let Self { terminal_pairs, seed, colour_weight, normalise_width, .. } =
+        let Self { terminal_pairs, random_seed, colour_weight, normalise_width, .. } =
             unsafe { Self::load(options) }?;
         let normalise_width = normalise_width != 0;
-        Ok(CutsOptions { terminal_pairs, seed, colour_weight, normalise_width })
+        Ok(CutsOptions { terminal_pairs, random_seed, colour_weight, normalise_width })
     }
 }

@@ -18,7 +18,7 @@ pub unsafe extern "C" fn spx_edge_map_workspace_size(
 }
 
 /// Writes the dense map of boundary probabilities, from 0 to 1, that guides the methods. Of the
-/// options, only the boundaries, threads, progress and vectors count.
+/// options, only the boundaries, `min_island_area`, threads, progress and vectors count.
 ///
 /// `layout` is an `spx_edge_layout`. `chances` has room for `capacity` elements: one for each
 /// pixel, or with `SPX_EDGE_LAYOUT_PAIRS` two (three in a volume). `amount` may be null; it gets
@@ -35,8 +35,8 @@ pub unsafe extern "C" fn spx_edge_map(
     amount: *mut usize,
 ) -> Status {
     let map = |image: &Image<'_>, options: &Options<'_>, buffers: &mut Buffers| unsafe {
-        let (workspace, chances) =
-            (buffers.output(workspace.cast(), workspace_size)?, buffers.output(chances, capacity)?);
+        let workspace = buffers.output(workspace.cast(), workspace_size)?;
+        let chances = buffers.output(chances, capacity)?;
         crate::edge_map(image, options, workspace, enumerator(layout, Status::Option)?, chances)
             .map(|()| 0)
     };

@@ -1,7 +1,8 @@
 //! The settings of `ergc` in C.
 
-use super::buffers::{Buffers, Versioned, enumerator};
+use super::buffers::{Buffers, enumerator};
 use super::status::status_of;
+use super::versioned::Versioned;
 use crate::{ErgcOptions, Result, Seed, Seeds, Shape, Status};
 use core::ptr;
 

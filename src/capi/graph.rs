@@ -1,8 +1,9 @@
 //! The clustering of graphs in C.
 
-use super::buffers::{Buffers, Versioned, enumerator};
-use super::spx_progress;
+use super::buffers::{Buffers, enumerator};
+use super::callbacks::{Callback, spx_progress};
 use super::status::{report, report_required, status_of};
+use super::versioned::Versioned;
 use crate::graph::{self, ClusterOptions, Graph, GraphSize, VertexSeed};
 use crate::{Result, Status};
 use core::ffi::c_void;
@@ -12,7 +13,7 @@ use core::ptr;
 /// that it is listed with. Loops and edges of weight 0 do not count.
 #[repr(C)]
 #[derive(Clone, Copy)]
-pub struct spx_csr_graph {
+pub struct spx_graph {
     /// The number of vertices.
     pub vertices: usize,
     /// The number of `neighbours`.
@@ -56,9 +57,6 @@ pub struct spx_cluster_options {
     /// Passed to `progress`.
     pub progress_user: *mut c_void,
 }
-
-// The header lets `progress` be called with `progress_user` from any thread.
-unsafe impl Sync for spx_cluster_options {}
 
 /// Sets the defaults for `count` clusters. `size` is `sizeof(spx_cluster_options)`.
 #[unsafe(no_mangle)]
@@ -106,13 +104,9 @@ impl spx_cluster_options {
             progress: None,
         })
     }
-
-    fn goes_on(&self, done: f32) -> bool {
-        self.progress.is_none_or(|progress| unsafe { progress(self.progress_user, done) } == 0)
-    }
 }
 
-impl spx_csr_graph {
+impl spx_graph {
     unsafe fn read<'a>(
         graph: *const Self,
         buffers: &mut Buffers,
@@ -137,14 +131,14 @@ impl spx_csr_graph {
 /// Sets `*bytes` to the workspace that `spx_cluster` needs. No array of the graph is read.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn spx_cluster_workspace_size(
-    graph: *const spx_csr_graph,
+    graph: *const spx_graph,
     options: *const spx_cluster_options,
     bytes: *mut usize,
 ) -> Status {
     let buffers = &mut Buffers::sizing();
     unsafe {
         report_required(bytes, || {
-            let (_, size) = spx_csr_graph::read(graph, buffers)?;
+            let (_, size) = spx_graph::read(graph, buffers)?;
             graph::cluster_workspace_size(size, &spx_cluster_options::load(options)?.read(buffers)?)
         })
     }
@@ -160,7 +154,7 @@ pub unsafe extern "C" fn spx_cluster_workspace_size(
 /// label), or the amount that comes with a status.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn spx_cluster(
-    graph: *const spx_csr_graph,
+    graph: *const spx_graph,
     options: *const spx_cluster_options,
     workspace: *mut c_void,
     workspace_size: usize,
@@ -174,9 +168,10 @@ pub unsafe extern "C" fn spx_cluster(
     unsafe {
         report(count, || {
             let given = spx_cluster_options::load(options)?;
-            let progress = |done| given.goes_on(done);
+            let listener = Callback(given.progress, given.progress_user);
+            let progress = |done| listener.goes_on(done);
             graph::cluster(
-                &spx_csr_graph::read(graph, buffers)?.0,
+                &spx_graph::read(graph, buffers)?.0,
                 &ClusterOptions { progress: Some(&progress), ..given.read(buffers)? },
                 buffers.output(workspace.cast(), workspace_size)?,
                 buffers.output(labels, label_capacity)?,

@@ -1,7 +1,8 @@
 //! Images in C.
 
-use super::buffers::{Buffers, Versioned, enumerator};
+use super::buffers::{Buffers, enumerator};
 use super::status::status_of;
+use super::versioned::Versioned;
 use crate::{Format, Image, Result, Sample, Shape, Status, Strides, View};
 use core::ffi::c_void;
 use core::ptr;
@@ -118,8 +119,8 @@ pub unsafe extern "C" fn spx_image_init_array(
     format: i32,
 ) -> Status {
     status_of(|| {
-        let (sample, shape) =
-            (enumerator(sample, Status::Sample)?, Shape::volume(width, height, depth));
+        let sample = enumerator(sample, Status::Sample)?;
+        let shape = Shape::volume(width, height, depth);
         let view =
             View { sample, strides: Strides::packed(sample, shape, channels), ..View::default() };
         let described = Image {

@@ -7,19 +7,22 @@
 
 mod analysis;
 mod buffers;
+mod callbacks;
 mod cuts;
 mod edge_map;
 mod ergc;
 mod graph;
 mod hierarchy;
 mod image;
+mod label_map;
 mod metrics;
 mod options;
 #[cfg(all(feature = "panic-handler", not(any(feature = "std", test))))]
 mod panic;
 mod segment;
 mod status;
+mod versioned;
 mod video;
 
-pub use self::{analysis::*, cuts::*, ergc::*, graph::*, hierarchy::*, metrics::*};
-pub use self::{edge_map::*, image::*, options::*, segment::*, status::*, video::*};
+pub use self::{analysis::*, callbacks::*, cuts::*, ergc::*, graph::*, hierarchy::*, metrics::*};
+pub use self::{edge_map::*, image::*, label_map::*, options::*, segment::*, status::*, video::*};

@@ -1,24 +1,13 @@
 //! The settings of a segmentation in C.
 
-use super::buffers::{Buffers, Versioned, enumerator};
+use super::buffers::{Buffers, enumerator};
+use super::callbacks::{Callback, spx_parallel_for, spx_progress};
 use super::status::status_of;
+use super::versioned::Versioned;
 use super::{spx_cuts_options, spx_ergc_options, spx_view};
 use crate::{Boundaries, Execution, Options, ParallelFor, Progress, Result, Shape, Status};
 use core::ffi::c_void;
 use core::ptr;
-
-/// One task of a parallel loop.
-pub type spx_task = unsafe extern "C" fn(context: *mut c_void, index: usize);
-
-/// Calls `task(context, index)` for each index below `count`, in any order and on any threads,
-/// and returns when all have finished.
-pub type spx_parallel_for = Option<
-    unsafe extern "C" fn(user: *mut c_void, count: usize, task: spx_task, context: *mut c_void),
->;
-
-/// Is told the share of the work done, from 0 to 1, and returns 0 to go on or anything else to
-/// cancel. It may be called from any worker, but never from two at once, and should be quick.
-pub type spx_progress = Option<unsafe extern "C" fn(user: *mut c_void, done: f32) -> i32>;
 
 /// Where boundary probabilities come from, for every method but `SPX_METHOD_FAST`.
 #[derive(Clone, Copy, bytemuck::Contiguous)]
@@ -111,33 +100,6 @@ unsafe impl Versioned for spx_options {
     }
 }
 
-/// Options whose callbacks the header allows on any thread.
-struct Callbacks(spx_options);
-
-unsafe impl Sync for Callbacks {}
-
-impl Callbacks {
-    fn run_tasks(&self, count: usize, task: &(dyn Fn(usize) + Sync)) {
-        unsafe extern "C" fn run_task(context: *mut c_void, index: usize) {
-            unsafe { (*context.cast::<&(dyn Fn(usize) + Sync)>())(index) }
-        }
-        if let Some(parallel_for) = self.0.parallel_for {
-            unsafe {
-                parallel_for(
-                    self.0.parallel_user,
-                    count,
-                    run_task,
-                    (&raw const task).cast_mut().cast(),
-                )
-            };
-        }
-    }
-
-    fn goes_on(&self, done: f32) -> bool {
-        self.0.progress.is_none_or(|progress| unsafe { progress(self.0.progress_user, done) } == 0)
-    }
-}
-
 impl spx_options {
     /// Calls `call` with the options for an image of a checked `shape`.
     pub(super) unsafe fn with<T>(
@@ -146,10 +108,11 @@ impl spx_options {
         buffers: &mut Buffers,
         call: impl FnOnce(&Options<'_>, &mut Buffers) -> Result<T>,
     ) -> Result<T> {
-        let callbacks = Callbacks(unsafe { Self::load(options) }?);
-        let given = &callbacks.0;
-        let parallel_for: ParallelFor<'_> = &|count, task| callbacks.run_tasks(count, task);
-        let progress: Progress<'_> = &|done| callbacks.goes_on(done);
+        let given = unsafe { Self::load(options) }?;
+        let pool = Callback(given.parallel_for, given.parallel_user);
+        let listener = Callback(given.progress, given.progress_user);
+        let parallel_for: ParallelFor<'_> = &|count, task| pool.run_tasks(count, task);
+        let progress: Progress<'_> = &|done| listener.goes_on(done);
         let boundaries = match enumerator(given.boundaries, Status::Option)? {
             spx_boundaries::PixelMap => {
                 Boundaries::PixelMap(unsafe { given.edge_map.read(shape, 1, buffers) }?)

@@ -1,7 +1,8 @@
 //! Segmentation in C.
 
-use super::buffers::{Buffers, Versioned};
+use super::buffers::Buffers;
 use super::status::{report, report_required, status_of};
+use super::versioned::Versioned;
 use super::{spx_image, spx_options};
 use crate::hierarchy::Merge;
 use crate::{Image, Options, Outputs, Result, Status};

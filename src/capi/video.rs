@@ -51,12 +51,10 @@ pub unsafe extern "C" fn spx_segment_frame(
     count: *mut usize,
 ) -> Status {
     let segment = |image: &Image<'_>, options: &Options<'_>, buffers: &mut Buffers| unsafe {
-        let (workspace, state) = (
-            buffers.output(workspace.cast(), workspace_size)?,
-            buffers.output(state.cast(), state_size)?,
-        );
-        let (labels, renewed) =
-            (buffers.output(labels, label_capacity)?, buffers.optional(renewed, renewed_capacity)?);
+        let workspace = buffers.output(workspace.cast(), workspace_size)?;
+        let state = buffers.output(state.cast(), state_size)?;
+        let labels = buffers.output(labels, label_capacity)?;
+        let renewed = buffers.optional(renewed, renewed_capacity)?;
         video::segment_frame(image, options, workspace, state, labels, renewed)
     };
     unsafe { report(count, || with_problem(image, options, Buffers::new(), segment)) }

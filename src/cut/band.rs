@@ -7,9 +7,10 @@ use super::Energy;
 use super::colour::{Member, lean_by_colour};
 use super::contour::Contour;
 use super::flow::Network;
-use super::grid::{BAND, Grid, INNER, STEPS, TERMINAL};
+use super::grid::{BAND, Grid, INNER, TERMINAL};
 use super::paths::{Candidate, Paths};
 use super::segment::Segment;
+use super::steps::STEPS;
 use crate::workspace::Arena;
 
 /// The capacity of a cut of one pixel's length where there is no sign of a boundary.
@@ -34,7 +35,9 @@ impl<'a> Band<'a> {
     pub fn cut(
         &mut self,
         first: &Candidate,
-        (paths, grid, contour): (&Paths<'_>, &mut Grid<'_>, &Contour<'_>),
+        paths: &Paths<'_>,
+        grid: &mut Grid<'_>,
+        contour: &Contour<'_>,
         segment: &Segment<'_>,
         energy: &Energy<'_>,
     ) -> bool {
@@ -43,7 +46,7 @@ impl<'a> Band<'a> {
         }
         self.count = 0;
         let mut fits = true;
-        paths.follow(first, (grid, contour), |grid, step| {
+        paths.follow(first, grid, contour, |grid, step| {
             for cell in step.map(|node| grid.cells_around(node)).into_iter().flatten() {
                 let pixels = grid.cells[cell].pixels as usize;
                 if pixels > 0 && grid.cells[cell].flags & (BAND | TERMINAL) == 0 {
@@ -102,7 +105,8 @@ impl<'a> Band<'a> {
             let [x, y] = member.at.map(|along| along as usize);
             let mut pull = (energy.colour_weight * member.weight * member.lean) as i32;
             for (step, [dx, dy]) in STEPS.into_iter().take(8).enumerate() {
-                let (other_x, other_y) = (x.wrapping_add_signed(dx), y.wrapping_add_signed(dy));
+                let other_x = x.wrapping_add_signed(dx);
+                let other_y = y.wrapping_add_signed(dy);
                 if other_x >= width || other_y == usize::MAX {
                     continue;
                 }

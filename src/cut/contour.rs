@@ -1,6 +1,7 @@
 //! The outer contour of a segment's cells.
 
-use super::grid::{EAST, ENCLOSED, Grid};
+use super::grid::{ENCLOSED, Grid};
+use super::steps::EAST;
 use crate::workspace::Arena;
 
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]

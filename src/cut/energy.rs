@@ -1,7 +1,7 @@
 //! The terms of the energy, equations 1 to 3. The constants are fitted on BSDS500 train.
 
+use crate::floats::clamp;
 use crate::image::{Planes, Raster};
-use crate::simd::clamp;
 
 /// Added to each chance, out of 255, since the logarithm would magnify the noise in small ones.
 const CHANCE_FLOOR: f32 = 4.0;
@@ -37,7 +37,8 @@ impl<'a> Energy<'a> {
         raster: &Raster<'a>,
         spacing: [f32; 3],
         compactness: f32,
-        (colour_weight, normalise_width): (f32, bool),
+        colour_weight: f32,
+        normalise_width: bool,
     ) -> Self {
         // 1 at the default, and about 80 at full compactness.
         let stiffness = compactness / 0.25 * 0.79 / (1.04 - compactness);

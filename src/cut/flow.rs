@@ -3,7 +3,7 @@
 //! This is push-relabel in waves: each finds every node's distance to the sink, and then pushes
 //! the excess downhill, farthest node first. A thin band takes few waves, and they hardly branch.
 
-use super::grid::opposite;
+use super::steps::opposite;
 use crate::workspace::Arena;
 
 const UNREACHED: u32 = u32::MAX;
@@ -30,7 +30,9 @@ pub(super) struct Network<'a> {
 
 impl<'a> Network<'a> {
     pub fn carve(arena: &mut Arena<'a>, most: usize) -> Self {
-        let (arcs, excess, distances) = (arena.take(most), arena.take(most), arena.take(most));
+        let arcs = arena.take(most);
+        let excess = arena.take(most);
+        let distances = arena.take(most);
         Self { arcs, excess, distances, order: arena.take(most + 1), count: 0 }
     }
 
@@ -74,7 +76,8 @@ impl<'a> Network<'a> {
     /// Fills `distances` and `order`, and returns the range of `order` that has no way straight
     /// to the sink.
     fn measure(&mut self) -> core::ops::Range<usize> {
-        let (arcs, distances) = (&self.arcs[..self.count], &mut self.distances[..self.count]);
+        let arcs = &self.arcs[..self.count];
+        let distances = &mut self.distances[..self.count];
         let mut found = 0;
         for (node, (distance, &excess)) in (0..).zip(distances.iter_mut().zip(&*self.excess)) {
             *distance = if excess < 0 { 0 } else { UNREACHED };
@@ -86,8 +89,8 @@ impl<'a> Network<'a> {
             let node = self.order[next] as usize;
             let further = distances[node] + 1;
             for (&other, &room) in arcs[node].neighbours.iter().zip(&arcs[node].room) {
-                let (known, offered) =
-                    (distances[other as usize], further | u32::from(room == 0).wrapping_neg());
+                let known = distances[other as usize];
+                let offered = further | u32::from(room == 0).wrapping_neg();
                 distances[other as usize] = known.min(offered);
                 self.order[found] = other;
                 found += usize::from(offered < known);
@@ -99,7 +102,8 @@ impl<'a> Network<'a> {
 
     /// Pushes the excess of those nodes downhill, and says whether there was any.
     fn push(&mut self, reached: core::ops::Range<usize>) -> bool {
-        let (arcs, distances) = (&mut self.arcs[..self.count], &self.distances[..self.count]);
+        let arcs = &mut self.arcs[..self.count];
+        let distances = &self.distances[..self.count];
         let (excess, mut pushed) = (&mut self.excess[..self.count], false);
         for &node in self.order[reached].iter().rev() {
             let (node, mut left) = (node as usize, excess[node as usize]);

@@ -27,7 +27,9 @@ pub(super) struct Halves<'a> {
 
 impl<'a> Halves<'a> {
     pub fn carve(arena: &mut Arena<'a>, area: usize) -> Self {
-        let (parts, sides, links) = (arena.take(area), arena.take(area), arena.take(area));
+        let parts = arena.take(area);
+        let sides = arena.take(area);
+        let links = arena.take(area);
         Self { parts, sides, pieces: Forest(links), count: 0, first_area: 0 }
     }
 
@@ -41,7 +43,9 @@ impl<'a> Halves<'a> {
     ) -> usize {
         self.count = 0;
         for &run in segment.runs() {
-            let ([x, y], mut start, mut last) = (segment.position(run.start), run.start, None);
+            let [x, y] = segment.position(run.start);
+            let mut start = run.start;
+            let mut last = None;
             while start < run.end {
                 let (side, pixels) = side(start as usize, [x + (start - run.start) as usize, y]);
                 if last.replace(side) != Some(side) {
@@ -61,7 +65,8 @@ impl<'a> Halves<'a> {
 
     /// Gives away all but the largest piece of a side, and returns its area.
     fn keep_largest(&mut self, side: u8, width: usize) -> usize {
-        let (parts, sides) = (&self.parts[..self.count], &mut self.sides[..self.count]);
+        let parts = &self.parts[..self.count];
+        let sides = &mut self.sides[..self.count];
         let pieces = &mut self.pieces;
         for (index, part) in parts.iter().enumerate() {
             pieces.plant(index, part.pixels().len());
@@ -89,7 +94,8 @@ impl<'a> Halves<'a> {
     pub fn commit(&self, segment: &mut Segment<'_>) -> Split {
         let (firsts, mut runs) = ([0, self.first_area], [0; 2]);
         for (&part, &side) in self.parts[..self.count].iter().zip(&*self.sides) {
-            let (first, used) = (firsts[usize::from(side)], &mut runs[usize::from(side)]);
+            let first = firsts[usize::from(side)];
+            let used = &mut runs[usize::from(side)];
             part.paint(segment.owners, (segment.first_slot as usize + first) as i32);
             match segment.slots[first..first + *used].last_mut() {
                 Some(last) if last.end == part.start && part.start % segment.width as u32 != 0 => {

@@ -14,6 +14,7 @@ mod grid;
 mod halves;
 mod paths;
 mod segment;
+mod steps;
 mod terminals;
 #[cfg(test)]
 mod tests;
@@ -105,7 +106,7 @@ impl Splitter<'_> {
             let Some(best) = self.compete(segment, &mut scratch, balance, least) else { continue };
             let Scratch { grid, contour, paths, band, halves } = &mut scratch;
             paths.mark_sides(&best, grid, contour);
-            let refined = band.cut(&best, (paths, grid, contour), segment, &self.energy)
+            let refined = band.cut(&best, paths, grid, contour, segment, &self.energy)
                 && halves.gather(segment, |pixel, at| band.side(grid, segment, pixel, at)) >= least;
             if refined || halves.gather(segment, |_, at| grid.side(at)) >= least {
                 return Some(halves.commit(segment));
@@ -127,9 +128,10 @@ impl Splitter<'_> {
         let terminals = Terminals::new(grid, contour, self.seed, segment);
         let solve = |paths: &mut Paths<'_>, round: usize| {
             let pairs = core::array::from_fn(|lane| terminals.pair(round * LANES + lane));
-            dispatch!(self.level, simd => paths.solve(simd, (grid, contour), pairs, &self.energy, balance));
+            dispatch!(self.level, simd => paths.solve(simd, grid, contour, pairs, &self.energy, balance));
         };
-        let (rounds, mut best) = (self.pairs.div_ceil(LANES), None::<(f32, usize, Candidate)>);
+        let rounds = self.pairs.div_ceil(LANES);
+        let mut best = None::<(f32, usize, Candidate)>;
         for round in 0..rounds {
             solve(paths, round);
             for lane in 0..LANES.min(self.pairs - round * LANES) {

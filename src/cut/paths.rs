@@ -4,7 +4,8 @@
 //! pairs are solved at once, one in each lane of a vector, by sweeps that need no queue.
 
 use super::contour::Contour;
-use super::grid::{BAND, EAST, Grid, INNER, KNIGHT, NORTH, SOUTH, TERMINAL, WEST, opposite};
+use super::grid::{BAND, Grid, INNER, TERMINAL};
+use super::steps::{EAST, KNIGHT, NORTH, SOUTH, WEST, opposite};
 use super::terminals::Pair;
 use super::{Energy, widths};
 use crate::workspace::Arena;
@@ -46,13 +47,15 @@ impl<'a> Paths<'a> {
     pub fn solve<S: Simd>(
         &mut self,
         simd: S,
-        (grid, contour): (&Grid<'_>, &Contour<'_>),
+        grid: &Grid<'_>,
+        contour: &Contour<'_>,
         pairs: [Pair; LANES],
         energy: &Energy<'_>,
         balance: f32,
     ) {
         self.pairs = pairs;
-        let (weights, totals) = (&mut self.weights[..grid.nodes], &mut self.totals[..grid.nodes]);
+        let weights = &mut self.weights[..grid.nodes];
+        let totals = &mut self.totals[..grid.nodes];
         if energy.normalise_width {
             for (field, parts) in
                 [(&mut *weights, pairs), (&mut *totals, pairs.map(|[a, b]| [b, a]))]
@@ -62,7 +65,7 @@ impl<'a> Paths<'a> {
             }
         }
         let other = energy.normalise_width.then_some(&*totals);
-        widths::weigh(simd, (grid, contour), (pairs, balance), weights, other);
+        widths::weigh(simd, grid, contour, pairs, balance, weights, other);
         widths::start_from(pairs, contour, totals);
         // Two opposite sweeps try every step, so the totals are final if the second changes none.
         for round in 0..MOST_ROUNDS {
@@ -88,7 +91,8 @@ impl<'a> Paths<'a> {
         grid: &Grid<'_>,
     ) -> bool {
         let (stride, rows) = (grid.stride, grid.nodes / grid.stride);
-        let (totals, weights) = (&mut self.totals[..grid.nodes], &self.weights[..grid.nodes]);
+        let totals = &mut self.totals[..grid.nodes];
+        let weights = &self.weights[..grid.nodes];
         let costs = &grid.costs[..grid.nodes];
         let heads = |step: usize| AHEAD == step || ALONG == step;
         let mut line = if heads(SOUTH) { stride } else { (rows - 2) * stride }
@@ -102,7 +106,8 @@ impl<'a> Paths<'a> {
         for _ in 2..lines {
             let (mut node, mut last) = (line, far);
             for _ in 2..length {
-                let (cost, weight) = (&costs[node], f32x8::simd_from(simd, weights[node]));
+                let cost = &costs[node];
+                let weight = f32x8::simd_from(simd, weights[node]);
                 let old = f32x8::simd_from(simd, totals[node]);
                 let mut lowest = old;
                 for step in steps {
@@ -166,7 +171,8 @@ impl<'a> Paths<'a> {
     pub fn follow<'g>(
         &self,
         cut: &Candidate,
-        (grid, contour): (&mut Grid<'g>, &Contour<'_>),
+        grid: &mut Grid<'g>,
+        contour: &Contour<'_>,
         mut visit: impl FnMut(&mut Grid<'g>, [usize; 2]),
     ) {
         let mut node = contour.node(cut.ends[1]);
@@ -183,7 +189,7 @@ impl<'a> Paths<'a> {
         grid.cells[..grid.nodes]
             .iter_mut()
             .for_each(|cell| cell.flags &= !(INNER | BAND | TERMINAL));
-        self.follow(cut, (grid, contour), |grid, step| Grid::outline(grid.cells, step, INNER));
+        self.follow(cut, grid, contour, |grid, step| Grid::outline(grid.cells, step, INNER));
         let [start, end] = cut.ends;
         let mut last = contour.node(start);
         for node in contour.between(start, end).map(|(_, node)| node).chain([contour.node(end)]) {

@@ -77,7 +77,8 @@ pub(super) fn stacked_runs(runs: &[Run], width: usize, mut meet: impl FnMut([usi
     while let Some(&below) = runs.get(lower) {
         let (start, end) = (runs[upper].start + width, runs[upper].end + width);
         if start < below.end && below.start < end {
-            let (start, end) = (start.max(below.start) - width, end.min(below.end) - width);
+            let start = start.max(below.start) - width;
+            let end = end.min(below.end) - width;
             meet([upper, lower], Run { start, end });
         }
         if end < below.end { upper += 1 } else { lower += 1 }

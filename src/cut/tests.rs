@@ -1,7 +1,8 @@
 //! Both solvers against brute force, and against a plain maximum flow.
 
 use super::flow::Network;
-use super::grid::{INNER, KNIGHT, STEPS};
+use super::grid::INNER;
+use super::steps::{KNIGHT, STEPS};
 use super::*;
 use crate::image::{Planes, Raster, Shape};
 use crate::simd::Vectors;
@@ -39,7 +40,8 @@ impl Graph {
         arcs.iter().enumerate().for_each(|(arc, &(from, ..))| leaving[from].push(arc));
         let mut total = 0;
         loop {
-            let (mut came_by, mut queue) = (vec![None; self.nodes], VecDeque::from([source]));
+            let mut came_by = vec![None; self.nodes];
+            let mut queue = VecDeque::from([source]);
             while let Some(node) = queue.pop_front() {
                 for &arc in &leaving[node] {
                     let (_, to, room) = arcs[arc];
@@ -63,7 +65,8 @@ impl Graph {
 
 /// Solves a random network, and returns it with the cost of the cut that was found.
 fn cut_by_flow([width, height]: [usize; 2], rng: &mut Rng) -> (Graph, i64) {
-    let (count, largest) = (width * height, [3, 50, 30_000][rng.usize(..3)]);
+    let count = width * height;
+    let largest = [3, 50, 30_000][rng.usize(..3)];
     let mut graph = Graph { nodes: count + 2, edges: Vec::new() };
     let mut scratch = vec![0xa5; Arena::measure(|arena| Network::carve(arena, count)) as usize];
     let mut network = Network::carve(&mut Arena::new(&mut scratch), count);
@@ -71,7 +74,8 @@ fn cut_by_flow([width, height]: [usize; 2], rng: &mut Rng) -> (Graph, i64) {
     let sparseness = rng.usize(1..8);
     for node in 0..count {
         for (step, &[dx, dy]) in STEPS[..4].iter().enumerate() {
-            let (x, y) = ((node % width).wrapping_add_signed(dx), node / width + dy as usize);
+            let x = (node % width).wrapping_add_signed(dx);
+            let y = node / width + dy as usize;
             if x < width && y < height && rng.usize(..8) > 0 {
                 let capacity = rng.u16(..=largest);
                 network.link([node, y * width + x], step, capacity);
@@ -98,7 +102,7 @@ fn with_grid<T>(
     let chances: Vec<u8> = (0..2 * shape.pixels()).map(|_| rng.u8(..)).collect();
     let planes = Planes { bytes: &chances, shape, channels: 2 };
     let raster = Raster { features: planes, edges: Some(planes), mask: None };
-    let mut energy = Energy::new(&raster, [1.0; 3], 0.0, (0.0, false));
+    let mut energy = Energy::new(&raster, [1.0; 3], 0.0, 0.0, false);
     energy.psi = core::array::from_fn(|chance| (256 - chance) as f32);
 
     let run = |row: usize| Run { start: (row * width) as u32, end: ((row + 1) * width) as u32 };
@@ -128,7 +132,7 @@ fn cut_by_path([width, height]: [usize; 2], rng: &mut Rng) -> (Graph, i64) {
             (1..KNIGHT).step_by(2).chain(KNIGHT..16).for_each(|step| costs[step] = f32::INFINITY);
         }
         let pairs = [[0, width + height]; LANES];
-        dispatch!(Vectors::Best.level(), simd => paths.solve(simd, (grid, contour), pairs, energy, 0.0));
+        dispatch!(Vectors::Best.level(), simd => paths.solve(simd, grid, contour, pairs, energy, 0.0));
         let cut = paths.candidate(3, grid, contour).unwrap();
         paths.mark_sides(&cut, grid, contour);
 
@@ -177,13 +181,14 @@ fn cuts_of_larger_grids_match_a_plain_maximum_flow() {
 fn sweeps_match_plain_shortest_paths() {
     for seed in 0..30 {
         let rng = &mut Rng::with_seed(seed);
-        let (sides, offset) = ([rng.usize(3..16), rng.usize(3..16)], rng.usize(..100));
+        let sides = [rng.usize(3..16), rng.usize(3..16)];
+        let offset = rng.usize(..100);
         with_grid(sides, rng, |Scratch { grid, contour, paths, .. }, energy| {
             let energy = &Energy { normalise_width: true, ..*energy };
             let pairs = core::array::from_fn(|lane| {
                 [0, 3 + lane % 5].map(|end| (offset + 3 * lane + end) % contour.length)
             });
-            dispatch!(Vectors::Best.level(), simd => paths.solve(simd, (grid, contour), pairs, energy, 2.0));
+            dispatch!(Vectors::Best.level(), simd => paths.solve(simd, grid, contour, pairs, energy, 2.0));
             for (lane, [from, to]) in pairs.into_iter().enumerate() {
                 let mut totals = vec![f32::INFINITY; grid.nodes];
                 let mut open: VecDeque<_> =
@@ -219,7 +224,8 @@ fn the_first_terminals_are_the_farthest_pair() {
             end: 15 * y + rng.u32(8..=15),
         };
         let mut slots: Vec<_> = (0..rng.u32(1..15)).map(|y| row(y, rng)).collect();
-        let (used, area) = (slots.len(), slots.iter().map(|run| run.pixels().len()).sum());
+        let used = slots.len();
+        let area = slots.iter().map(|run| run.pixels().len()).sum();
         slots.resize(area, slots[0]);
         let segment = Segment { slots: &mut slots, used, first_slot: 0, owners: &[], width: 15 };
         with_grid([15, 15], rng, |Scratch { grid, contour, .. }, energy| {

@@ -30,8 +30,8 @@ impl<'a> Tree<'a> {
         segment.set_mark(branches[0].pixel as usize, 1);
         let mut found = 1;
         for parent in 0..area {
-            let ([x, _], pixel) =
-                (segment.position(branches[parent].pixel), branches[parent].pixel as usize);
+            let [x, _] = segment.position(branches[parent].pixel);
+            let pixel = branches[parent].pixel as usize;
             let beside = [(x > 0).then(|| pixel - 1), (x + 1 < width).then(|| pixel + 1)];
             for next in
                 beside.into_iter().flatten().chain([pixel.wrapping_sub(width), pixel + width])

@@ -4,8 +4,9 @@
 //! two parts, so that every cut across the segment costs about its mean Psi.
 
 use super::contour::Contour;
-use super::grid::{EAST, Grid};
+use super::grid::Grid;
 use super::paths::{LANES, Lanes};
+use super::steps::EAST;
 use super::terminals::Pair;
 use fearless_simd::{f32x8, prelude::*};
 
@@ -54,8 +55,10 @@ fn spread_row<'f, S: Simd>(
 #[inline(always)]
 pub(super) fn weigh<S: Simd>(
     simd: S,
-    (grid, contour): (&Grid<'_>, &Contour<'_>),
-    (pairs, balance): ([Pair; LANES], f32),
+    grid: &Grid<'_>,
+    contour: &Contour<'_>,
+    pairs: [Pair; LANES],
+    balance: f32,
     weights: &mut [Lanes],
     other: Option<&[Lanes]>,
 ) {
@@ -69,7 +72,8 @@ pub(super) fn weigh<S: Simd>(
         let (a_rise, b_rise) = ((ay - y) * (ay - y), (by - y) * (by - y));
         for (column, weight) in weights.iter_mut().enumerate() {
             let x = column as i32 as f32 * grid.sides[0];
-            let (a, b) = ((ax - x) * (ax - x) + a_rise, (bx - x) * (bx - x) + b_rise);
+            let a = (ax - x) * (ax - x) + a_rise;
+            let b = (bx - x) * (bx - x) + b_rise;
             // From -1 at one terminal to 1 at the other.
             let lean = (a - b) / (a + b + 1.0);
             let width = match other {

@@ -1,7 +1,7 @@
 //! A graph, and what a caller asks of its clustering.
 
 use crate::error::{Result, Status};
-use crate::limits::{MAX_CHANNELS, MAX_PIXELS, MAX_PIXELS_32_BIT, MAX_REGIONS};
+use crate::limits::{MAX_CHANNELS, MAX_REGIONS, MOST_PIXELS_HERE};
 use crate::parallel::Progress;
 
 /// A graph in compressed sparse rows. An edge counts in both directions, with the greatest weight
@@ -70,9 +70,9 @@ impl<'a> Graph<'a> {
 
 impl GraphSize {
     pub(crate) fn check(self) -> Result<()> {
-        let most = if usize::BITS > 32 { MAX_PIXELS } else { MAX_PIXELS_32_BIT };
-        Status::TooLarge
-            .unless(self.vertices.max(self.edges) <= most && self.channels <= MAX_CHANNELS)
+        Status::TooLarge.unless(
+            self.vertices.max(self.edges) <= MOST_PIXELS_HERE && self.channels <= MAX_CHANNELS,
+        )
     }
 }
 

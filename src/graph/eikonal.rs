@@ -80,7 +80,8 @@ impl<'a> Eikonal<'a> {
         if direct < upwind.direct {
             (upwind.direct, upwind.parent, upwind.potential) = (direct, source, potential);
         }
-        let (share, lag) = (if self.norm == Norm::One { root } else { weight }, time - upwind.mean);
+        let share = if self.norm == Norm::One { root } else { weight };
+        let lag = time - upwind.mean;
         let (before, potential) = (upwind.total, f64::from(upwind.potential));
         upwind.total += share;
         upwind.mean += lag * (share / upwind.total);
@@ -130,8 +131,10 @@ impl Domain for Eikonal<'_> {
             if walked.replace(*source) != Some(*source) {
                 links = self.adjacency.of(*source).iter();
             }
-            let (time, stored) = (times[*source as usize], &self.upwinds[target as usize]);
-            let (mut upwind, potential) = (stored.get(), core::mem::replace(value, f32::INFINITY));
+            let time = times[*source as usize];
+            let stored = &self.upwinds[target as usize];
+            let mut upwind = stored.get();
+            let potential = core::mem::replace(value, f32::INFINITY);
             if let Some(link) = links.find(|link| link.neighbour == target)
                 && time < times[target as usize]
                 && upwind.direct != PINNED.direct

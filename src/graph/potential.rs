@@ -4,12 +4,12 @@
 use super::adjacency::Adjacency;
 use super::eikonal::Eikonal;
 use super::{ClusterOptions, Graph, GraphSize};
-use crate::march::{Domain, Front, Potential};
-use crate::methods::Terrain;
-use crate::regions::{Means, quads, squared_length};
+use crate::grow::Terrain;
+use crate::march::{ColourPotential, Domain, Front};
+use crate::regions::{Means, quads};
 use crate::simd::Vectors;
 use crate::workspace::Arena;
-use fearless_simd::{dispatch, f32x4, prelude::*};
+use fearless_simd::dispatch;
 
 /// Scaled features are held within this, so that the sums of their squares are finite.
 const FARTHEST: f64 = 1e15;
@@ -83,46 +83,9 @@ impl Terrain for Network<'_> {
     }
 
     fn advance(&mut self, front: &mut Front<'_>, means: Means<'_>, budget: usize) -> bool {
-        let mut potential = FeaturePotential { features: self.features, means, floor: self.floor };
+        let mut potential =
+            ColourPotential::<false, _> { samples: self.features, means, floor: self.floor };
         let level = Vectors::Baseline.level();
         dispatch!(level, simd => front.advance(simd, &self.eikonal, &mut potential, budget))
-    }
-}
-
-struct FeaturePotential<'a> {
-    features: &'a [[f32; 4]],
-    means: Means<'a>,
-    floor: f32,
-}
-
-impl FeaturePotential<'_> {
-    /// From a region's mean to a vertex, in one group of four channels.
-    #[inline(always)]
-    fn offset<S: Simd>(&self, simd: S, region: usize, vertex: usize, quad: usize) -> f32x4<S> {
-        let quads = self.means.quads;
-        f32x4::simd_from(simd, self.features[vertex * quads + quad])
-            - f32x4::simd_from(simd, self.means.colours[region * quads + quad])
-    }
-}
-
-impl Potential for FeaturePotential<'_> {
-    #[inline(always)]
-    fn absorb<S: Simd>(&mut self, simd: S, region: usize, vertex: usize) {
-        self.means.areas[region] += 1;
-        let share = 1.0 / self.means.areas[region] as f32;
-        for quad in 0..self.means.quads {
-            let shift = self.offset(simd, region, vertex, quad) * share;
-            let mean = &mut self.means.colours[region * self.means.quads + quad];
-            *mean = *(f32x4::simd_from(simd, *mean) + shift);
-        }
-    }
-
-    #[inline(always)]
-    fn cost<S: Simd>(&self, simd: S, region: usize, _source: usize, target: usize) -> f32 {
-        let mut cost = self.floor;
-        for quad in 0..self.means.quads {
-            cost += squared_length(self.offset(simd, region, target, quad));
-        }
-        cost
     }
 }

@@ -4,8 +4,8 @@ use super::eikonal::LATEST;
 use super::potential::Network;
 use super::{ClusterOptions, Graph, GraphSize, VertexSeed};
 use crate::error::{Result, Status, fit_output};
+use crate::grow::{Growth, Refinement, first_seeds, flood};
 use crate::march::Buckets;
-use crate::methods::{Growth, Refinement, first_seeds, flood};
 use crate::parallel::{Execution, Runner};
 use crate::workspace::{self, Arena};
 
@@ -69,7 +69,8 @@ fn carve<'a>(
     size: GraphSize,
     options: &ClusterOptions<'_>,
 ) -> (Growth<'a, Network<'a>>, Option<Refinement<'a>>) {
-    let (network, regions) = (Network::carve(arena, size, options), options.regions(size));
+    let network = Network::carve(arena, size, options);
+    let regions = options.regions(size);
     let buckets = if options.seeds.is_some() { FINE } else { COARSE };
     let refines = options.seeds.is_none() && (options.add_seeds || options.move_seeds);
     (
@@ -123,8 +124,9 @@ fn grow_clusters<'a>(
 /// A graph has no grid. This tiles it with balls of a cluster's size, lists their vertices, and
 /// takes `wanted` seeds at even steps along that list. Returns the number of components.
 fn spread(growth: &mut Growth<'_, Network<'_>>, wanted: usize) -> usize {
-    let (domain, front, vertices) =
-        (&growth.terrain.eikonal, &mut growth.front, growth.valid.len());
+    let domain = &growth.terrain.eikonal;
+    let front = &mut growth.front;
+    let vertices = growth.valid.len();
     // Until the march, its arrays serve as scratch.
     let sweep: &mut [u32] = bytemuck::cast_slice_mut(front.labels);
     let balls: &mut [u32] = bytemuck::cast_slice_mut(front.times);

@@ -8,6 +8,8 @@ mod strength;
 
 pub(crate) use record::complete;
 
+#[cfg(feature = "alloc")]
+use crate::analysis::inputs::Segmentation;
 use crate::analysis::{LabelMap, count_regions};
 use crate::error::{Result, Status, fit_output};
 use crate::image::Shape;
@@ -85,11 +87,11 @@ impl Hierarchy<'_> {
 
     /// As [`cut`](Self::cut), with its own workspace and labels.
     #[cfg(feature = "alloc")]
-    pub fn level(&self, count: usize) -> Result<crate::Segmentation> {
+    pub fn level(&self, count: usize) -> Result<Segmentation> {
         let mut workspace = alloc::vec![0; workspace_size(self.merges.len())?];
         let mut labels = alloc::vec![0; self.labels.len()];
         let count = self.cut(count, &mut workspace, &mut labels)?;
-        Ok(crate::Segmentation { labels, count })
+        Ok(Segmentation { labels, count })
     }
 
     fn finest(&self) -> LabelMap<'_> {

@@ -58,8 +58,8 @@ impl<'a> Meetings<'a> {
     fn new(merges: &[Merge], [first, second]: [&'a mut [i32]; 2]) -> Self {
         let regions = merges.len() + 1;
         // For each merge, the root and the number of regions of the node that it makes.
-        let ((parents, roots), (times, sizes)) =
-            (first.split_at_mut(regions), second.split_at_mut(regions));
+        let (parents, roots) = first.split_at_mut(regions);
+        let (times, sizes) = second.split_at_mut(regions);
         times.fill(i32::MAX);
         for (index, merge) in merges.iter().enumerate() {
             let [a, b] = merge.nodes.map(|node| match (node as usize).checked_sub(regions) {

@@ -2,8 +2,9 @@
 
 use super::{Planes, PlanesMut, Raster, Shape};
 use crate::error::Result;
+use crate::floats::{roots_to_bytes, round_to_byte};
 use crate::parallel::Runner;
-use crate::simd::{BLOCK, Lanes, load_pair, roots_to_bytes, round_to_byte, store_clipped};
+use crate::simd::{BLOCK, Lanes, load_pair, store_clipped};
 use crate::workspace::{Arena, PerWorker};
 use fearless_simd::{dispatch, prelude::*};
 
@@ -19,7 +20,8 @@ impl<'a> Cells<'a> {
     /// Cells of `shape`, each `factors` pixels wide, tall and deep.
     pub fn carve(
         arena: &mut Arena<'a>,
-        (shape, factors): (Shape, [usize; 3]),
+        shape: Shape,
+        factors: [usize; 3],
         channels: usize,
         with_edges: bool,
         masked: bool,
@@ -123,7 +125,8 @@ impl Source {
             for (block, cells) in cells.chunks_mut(BLOCK).enumerate() {
                 let x = (block * BLOCK * across + shift(0)).min(self.shape.width - 1);
                 let (wanted, present) = (cells.len() * across, self.shape.width - x);
-                let (totals, weights) = (&mut sums.totals[..wanted], &mut sums.weights[..wanted]);
+                let totals = &mut sums.totals[..wanted];
+                let weights = &mut sums.weights[..wanted];
                 totals.fill(0);
                 let masked = cfg!(feature = "masks") && matches!(kind, Kind::MaskedMean(_));
                 if masked {
@@ -183,10 +186,11 @@ impl Source {
         let start = |dy| (self.row(dy, 0) * fine.channels + channel) * width;
         let (upper, lower) = (&fine.bytes[start(0)..], &fine.bytes[start(1)..]);
         for x in (0..cells.len()).step_by(Lanes::<S>::LEN) {
-            let ((a, b), (c, d)) =
-                (load_pair(simd, &upper[2 * x..]), load_pair(simd, &lower[2 * x..]));
+            let (a, b) = load_pair(simd, &upper[2 * x..]);
+            let (c, d) = load_pair(simd, &lower[2 * x..]);
             // Rounding up and then down leaves no bias.
-            let (top, bottom) = ((a | b) - ((a ^ b) >> 1), (c | d) - ((c ^ d) >> 1));
+            let top = (a | b) - ((a ^ b) >> 1);
+            let bottom = (c | d) - ((c ^ d) >> 1);
             store_clipped::<S>((top & bottom) + ((top ^ bottom) >> 1), &mut cells[x..]);
         }
         if width % 2 == 1 {

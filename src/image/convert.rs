@@ -5,6 +5,7 @@ use super::rows::{Blocks, Rows};
 use super::scale::{SPAN, Survey};
 use super::{Affine, Format, Image, LabCode, PlanesMut, Sample, depth};
 use crate::error::Result;
+use crate::floats::larger;
 use crate::parallel::Runner;
 use crate::workspace::{Arena, PerWorker};
 use fearless_simd::dispatch;
@@ -32,34 +33,41 @@ impl<'a> Converter<'a> {
         }
     }
 
-    /// Fills `features` from a checked image, whose `mask` has `valid` pixels. A video passes the
-    /// maps `held` from its last frame, which stay in force until the values stray far from them.
+    /// Takes each channel's scale from a checked image, whose `mask` has `valid` pixels. A video
+    /// passes the maps `held` from its last frame, which stay in force until the values stray far.
+    pub fn choose_scale(
+        &mut self,
+        image: &Image<'_>,
+        mask: Option<&[u8]>,
+        valid: usize,
+        held: &mut [Affine],
+    ) {
+        self.survey.pick(mask.filter(|_| cfg!(feature = "masks")), valid);
+        self.choose_maps(image, mask);
+        if !cfg!(feature = "video") || held.is_empty() {
+            return;
+        }
+        for (channel, (map, held)) in self.maps.iter_mut().zip(held).enumerate() {
+            let is_colour = image.format != Format::Plain && channel < 3;
+            if image.range.is_none() && held.is_near(map, if is_colour { 1.0 } else { SPAN }) {
+                *map = *held;
+            }
+            *held = *map;
+        }
+    }
+
+    /// Fills `features` at the chosen scale, with colour packed by `code`.
     #[inline(never)]
     pub fn convert(
-        mut self,
+        self,
         image: &Image<'_>,
-        (mask, valid): (Option<&[u8]>, usize),
-        (code, held): (LabCode, &mut [Affine]),
+        mask: Option<&[u8]>,
+        code: LabCode,
         features: &mut PlanesMut<'_>,
         runner: &Runner<'_>,
     ) -> Result<()> {
-        self.survey.pick(mask.filter(|_| cfg!(feature = "masks")), valid);
-        self.choose_maps(image, mask);
-        if cfg!(feature = "video") && !held.is_empty() {
-            let own = if image.format == Format::Plain { SPAN } else { 1.0 };
-            let spans = (0..image.feature_channels()).map(|channel| {
-                if channel < held.len() - usize::from(image.has_depth()) { own } else { SPAN }
-            });
-            for ((map, &held), span) in self.maps.iter_mut().zip(&*held).zip(spans) {
-                *map = if image.range.is_none() && held.is_near(map, span) { held } else { *map };
-            }
-            held.copy_from_slice(self.maps);
-        }
-        let heaviest = image
-            .weights
-            .unwrap_or_default()
-            .iter()
-            .fold(f32::MIN_POSITIVE, |a, &b| if b > a { b } else { a });
+        let weights = image.weights.unwrap_or_default().iter().copied();
+        let heaviest = weights.fold(f32::MIN_POSITIVE, larger);
         let rows = Rows { image, mask, maps: self.maps, code, heaviest };
         runner.for_each(features.bands(), &mut PerWorker::none(), |band, _| {
             let mut blocks = Blocks::EMPTY;

@@ -31,8 +31,8 @@ pub(super) fn fill(features: &mut PlanesMut<'_>, distances: &mut [u16]) {
             if position[axis].wrapping_add_signed(direction) >= shape.sides()[axis] {
                 continue;
             }
-            let (from_x, from_row) =
-                (x.wrapping_add_signed(dx * direction), row.wrapping_add_signed(rows * direction));
+            let from_x = x.wrapping_add_signed(dx * direction);
+            let from_row = row.wrapping_add_signed(rows * direction);
             let view = features.view();
             let depth = view.at(from_x, from_row, colours);
             let contrast: u32 = (0..colours)

@@ -3,6 +3,7 @@
 use super::view::times;
 use super::{Element, Sample, Shape, Strides, View};
 use crate::error::{Result, Status};
+use crate::floats::smaller;
 use crate::limits::MAX_CHANNELS;
 
 /// What the channels mean. Colour is compared in CIELAB, and alpha is ignored.
@@ -181,7 +182,7 @@ impl<'a> Image<'a> {
     /// The spacing, with the finest axis at 1 and none beyond what the stages can tell apart.
     pub(crate) fn relative_spacing(&self) -> [f32; 3] {
         let used = &self.spacing[..self.shape.axes()];
-        let finest = used.iter().fold(f32::MAX, |a, &b| if b < a { b } else { a });
+        let finest = used.iter().copied().fold(f32::MAX, smaller);
         self.spacing.map(|step| (step / finest).clamp(1.0, 1024.0))
     }
 
@@ -189,7 +190,8 @@ impl<'a> Image<'a> {
     pub(crate) fn check_description(&self) -> Result<()> {
         self.shape.check()?;
         let (format, sample) = (self.format, self.samples.sample);
-        let (plain, rgb) = (format == Format::Plain, format.rgb_order().is_some());
+        let plain = format == Format::Plain;
+        let rgb = format.rgb_order().is_some();
         Status::Channels
             .unless(self.channels == format.channels() || plain && self.channels > 0)?;
         Status::TooLarge.unless(self.channels <= MAX_CHANNELS)?;

@@ -2,7 +2,7 @@
 //!
 //! Only plain float arithmetic is used, which rounds alike everywhere.
 
-use crate::simd::ROUNDER;
+use crate::floats::ROUNDER;
 use fearless_simd::prelude::*;
 
 /// How CIELAB is packed into three bytes.
@@ -47,7 +47,9 @@ fn to_byte<S: Simd>(value: S::f32s) -> S::u32s {
 #[inline(always)]
 pub(super) fn rgb565_to_srgb<S: Simd>(pixel: S::f32s) -> Colour<S> {
     let bits = (pixel + ROUNDER).to_bits().cast_signed();
-    let (red, green, blue) = ((bits >> 11) & 31, (bits >> 5) & 63, bits & 31);
+    let red = (bits >> 11) & 31;
+    let green = (bits >> 5) & 63;
+    let blue = bits & 31;
     let (red, green, blue): (S::f32s, S::f32s, S::f32s) =
         (red.to_float(), green.to_float(), blue.to_float());
     [red * (1.0 / 31.0), green * (1.0 / 63.0), blue * (1.0 / 31.0)]
@@ -63,7 +65,9 @@ pub(super) fn yuv_to_srgb<S: Simd>([y, u, v]: Colour<S>) -> Colour<S> {
 /// highlights that a survey has missed still stand out.
 #[inline(always)]
 pub(super) fn srgb_to_xyz<S: Simd>([red, green, blue]: Colour<S>) -> Colour<S> {
-    let (red, green, blue) = (linear::<S>(red), linear::<S>(green), linear::<S>(blue));
+    let red = linear::<S>(red);
+    let green = linear::<S>(green);
+    let blue = linear::<S>(blue);
     [
         red * 0.433_953 + green * 0.376_219 + blue * 0.189_828,
         red * 0.212_671 + green * 0.715_160 + blue * 0.072_169,

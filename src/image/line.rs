@@ -2,6 +2,7 @@
 
 use super::view::read;
 use super::{Element, Sample, View};
+use crate::floats::{clamp, smaller};
 use crate::simd::{BLOCK, Lanes, WIDEST, apart};
 use fearless_simd::prelude::*;
 
@@ -21,7 +22,7 @@ impl Affine {
     /// Maps `low..=high` to `0..=span`, without overflow for any finite ends.
     pub fn stretching([low, high]: [f64; 2], span: f64) -> Self {
         let gain = 0.5 * span / (0.5 * high - 0.5 * low);
-        Self { low, gain: if gain < f64::MAX { gain } else { f64::MAX } }
+        Self { low, gain: smaller(f64::MAX, gain) }
     }
 
     /// Whether both map much the same values onto `0..=span`.
@@ -34,8 +35,7 @@ impl Affine {
     #[inline(always)]
     pub fn of_float(self, sample: f64) -> f32 {
         let mapped = (0.5 * sample - 0.5 * self.low) * self.gain;
-        let raised = if mapped > -1e30 { mapped } else { -1e30 };
-        (2.0 * (if raised < 1e30 { raised } else { 1e30 }) + sample * 0.0) as f32
+        (2.0 * clamp(mapped, -1e30, 1e30) + sample * 0.0) as f32
     }
 
     /// The map for 8- and 16-bit samples, which floats hold exactly.
@@ -61,8 +61,8 @@ impl<'a> Line<'a> {
     /// The row at `[y, z]` with a sample for each of `width` pixels.
     #[inline(always)]
     pub fn new(view: &View<'a>, width: usize, [y, z]: [usize; 2], channel: usize) -> Self {
-        let (first, last) =
-            (view.offset([0, y, z], channel), view.offset([width - 1, y, z], channel));
+        let first = view.offset([0, y, z], channel);
+        let last = view.offset([width - 1, y, z], channel);
         let start = first.min(last);
         let bytes = &view.bytes[start..first.max(last) + view.sample.size()];
         let stride = if width > 1 { view.strides.x } else { 0 };
@@ -79,9 +79,17 @@ impl<'a> Line<'a> {
     /// samples that are NaN or infinite give NaN.
     #[inline(always)]
     pub fn read<S: Simd>(&self, simd: S, x: usize, map: Affine, values: &mut [f32]) {
-        let done = apart(simd, #[inline(always)] || self.read_vectors(simd, x, map, values));
+        let done = apart(
+            simd,
+            #[inline(always)]
+            || self.read_vectors(simd, x, map, values),
+        );
         if done < values.len() {
-            apart(simd, #[inline(always)] || self.read_singly(x + done, map, &mut values[done..]));
+            apart(
+                simd,
+                #[inline(always)]
+                || self.read_singly(x + done, map, &mut values[done..]),
+            );
         }
     }
 
@@ -122,16 +130,11 @@ impl<'a> Line<'a> {
 
     /// Reads integers that lie close enough to be shuffled out of one load, and says how many.
     #[inline(always)]
-    fn read_vectors<S: Simd>(
-        &self,
-        simd: S,
-        x: usize,
-        map: Affine,
-        values: &mut [f32],
-    ) -> usize {
+    fn read_vectors<S: Simd>(&self, simd: S, x: usize, map: Affine, values: &mut [f32]) -> usize {
         let (lanes, size) = (S::f32s::LEN, self.sample.size());
         let close = size <= 2 && self.stride.unsigned_abs() <= 4;
-        if !close || self.bytes.len() < S::u8s::LEN || values.len() < lanes || Lanes::<S>::LEN == 1 {
+        if !close || self.bytes.len() < S::u8s::LEN || values.len() < lanes || Lanes::<S>::LEN == 1
+        {
             return 0;
         }
         // Each lane picks its sample's two bytes, or its one byte twice, into its upper half.
@@ -146,7 +149,8 @@ impl<'a> Line<'a> {
         let (low, gain) = map.for_integers();
         let picker = Picker::<S> { picks: picks.to_bytes(), unused_bits, value_bits, low, gain };
         let lowest_at = |x: usize| self.offset(x).wrapping_add_signed(reach.min(0) as isize);
-        let (mut lowest, step) = (lowest_at(x), (lanes >> self.halving) as isize * self.stride);
+        let mut lowest = lowest_at(x);
+        let step = (lanes >> self.halving) as isize * self.stride;
         for values in values.chunks_exact_mut(lanes) {
             picker.convert(simd, self.bytes, lowest, values);
             lowest = lowest.wrapping_add_signed(step);
@@ -175,7 +179,8 @@ impl<S: Simd> Picker<S> {
             None => {
                 // A load that would pass the end of the row starts earlier, and picks further on.
                 let last = row.len() - S::u8s::LEN;
-                S::u8s::from_slice(simd, &row[last..]).swizzle_dyn(self.picks + (lowest - last) as u8)
+                S::u8s::from_slice(simd, &row[last..])
+                    .swizzle_dyn(self.picks + (lowest - last) as u8)
             }
         };
         let samples = (S::i32s::from_bytes(picked) >> self.unused_bits) & self.value_bits;

@@ -14,7 +14,6 @@ mod shape;
 mod sharpen;
 mod view;
 
-pub(crate) use crate::simd::BLOCK;
 pub(crate) use cells::Cells;
 pub(crate) use convert::Converter;
 pub use description::{Format, Image};

@@ -2,9 +2,9 @@
 
 use super::lab::{Colour, LabCode, rgb565_to_srgb, srgb_to_xyz, xyz_to_lab, yuv_to_srgb};
 use super::scale::pack_plain;
-use super::{Affine, BLOCK, Format, Image, Line, Strides, View, depth};
+use super::{Affine, Format, Image, Line, Strides, View, depth};
 use crate::error::{Result, Status};
-use crate::simd::{Lanes, WIDEST, apart, store_clipped, unzip_four};
+use crate::simd::{BLOCK, Lanes, WIDEST, apart, store_clipped, unzip_four};
 use fearless_simd::prelude::*;
 
 /// A block of a row on its way.
@@ -38,7 +38,8 @@ impl Rows<'_> {
         features: &mut [u8],
     ) -> Result<()> {
         let Image { shape, samples, .. } = self.image;
-        let (width, at) = (shape.width, [row % shape.height, row / shape.height]);
+        let width = shape.width;
+        let at = [row % shape.height, row / shape.height];
         let mask =
             self.mask.filter(|_| cfg!(feature = "masks")).map(|mask| &mask[row * width..][..width]);
         let plain = cfg!(feature = "grey") && self.image.format == Format::Plain;
@@ -73,7 +74,11 @@ impl Rows<'_> {
                 }
             }
             if !plain {
-                apart(simd, #[inline(always)] || self.pack_colour(simd, values, length, packed));
+                apart(
+                    simd,
+                    #[inline(always)]
+                    || self.pack_colour(simd, values, length, packed),
+                );
                 for start in (0..length).step_by(Lanes::<S>::LEN) {
                     let planes = unzip_four(simd, bytemuck::cast_slice(&packed[start..]));
                     for (channel, &plane) in planes[..3].iter().enumerate() {
@@ -111,7 +116,8 @@ impl Rows<'_> {
         if *format == Format::Rgb565 || !cfg!(feature = "formats") {
             return whole(0);
         }
-        let (luma, is_v) = (usize::from(*format == Format::Uyvy), usize::from(coordinate == 2));
+        let luma = usize::from(*format == Format::Uyvy);
+        let is_v = usize::from(coordinate == 2);
         let (view, y, channel) = match format {
             Format::Lab => return whole(coordinate),
             _ if coordinate == 0 => return whole(luma),

@@ -5,7 +5,7 @@
 //! objects on a flat field still stand out.
 
 use super::{Affine, Shape, View};
-use crate::simd::{clamp, round_to_byte};
+use crate::floats::{clamp, larger, round_to_byte, smaller};
 use crate::workspace::Arena;
 
 /// The levels that a plain channel's range is stretched over, around level 128.
@@ -115,10 +115,8 @@ impl<'a> Survey<'a> {
             let paired =
                 x + 1 < self.shape.width && mask.is_none_or(|mask| mask[pixel as usize + 1] != 0);
             for &channel in channels {
-                let (value, next) = (
-                    view.value([x, y, z], channel),
-                    view.value([x + usize::from(paired), y, z], channel),
-                );
+                let value = view.value([x, y, z], channel);
+                let next = view.value([x + usize::from(paired), y, z], channel);
                 self.values[found] = sortable(0.5 * value);
                 self.steps[stepped] = sortable((0.5 * next - 0.5 * value).abs());
                 found += usize::from(usable(value));
@@ -130,7 +128,8 @@ impl<'a> Survey<'a> {
         }
         let values = &mut self.values[..found];
         let (tail, freaks) = ((found as f64 * TAIL) as usize, found / 600);
-        let (low, lowest) = (select(values, tail), select(&mut values[..=tail], freaks));
+        let low = select(values, tail);
+        let lowest = select(&mut values[..=tail], freaks);
         let high = select(values, found - 1 - tail);
         let highest = select(&mut values[found - 1 - tail..], tail - freaks);
         let steps = &mut self.steps[..stepped];
@@ -175,14 +174,6 @@ impl<'a> Survey<'a> {
 /// The whole range within `reach` of `middle`, both of which are halved.
 fn around(middle: f64, reach: f64) -> [f64; 2] {
     [middle - reach, middle + reach].map(|end| (2.0 * end).clamp(f64::MIN, f64::MAX))
-}
-
-fn larger(a: f64, b: f64) -> f64 {
-    if b > a { b } else { a }
-}
-
-fn smaller(a: f64, b: f64) -> f64 {
-    if b < a { b } else { a }
 }
 
 /// An integer that sorts as the float does.

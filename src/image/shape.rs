@@ -1,7 +1,7 @@
 //! The size of an image or volume.
 
 use crate::error::{Result, Status};
-use crate::limits::{MAX_PIXELS, MAX_PIXELS_32_BIT, MAX_SIDE};
+use crate::limits::{MAX_SIDE, MOST_PIXELS_HERE};
 
 /// The pixels along each axis. Dense arrays run along x first, then y, then z.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -69,9 +69,8 @@ impl Shape {
 
     pub(crate) fn check(self) -> Result<()> {
         Status::EmptyImage.unless(!self.sides().contains(&0))?;
-        let most = if usize::BITS > 32 { MAX_PIXELS } else { MAX_PIXELS_32_BIT };
         let sides_fit = self.sides().iter().all(|&side| side <= MAX_SIDE);
-        Status::TooLarge.unless(sides_fit && self.pixels() <= most)?;
+        Status::TooLarge.unless(sides_fit && self.pixels() <= MOST_PIXELS_HERE)?;
         Status::NotBuilt.unless(self.depth == 1 || self.is_volume())
     }
 }

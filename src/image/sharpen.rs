@@ -31,7 +31,8 @@ pub(crate) fn sharpen(
 #[inline(always)]
 fn sharpen_row<S: Simd>(simd: S, cells: &Raster<'_>, row: usize, sharp: &mut [u8]) {
     let Planes { bytes, shape, channels } = cells.features;
-    let (width, position) = (shape.width, [0, row % shape.height, row / shape.height]);
+    let width = shape.width;
+    let position = [0, row % shape.height, row / shape.height];
     let first = row * channels * width;
     sharp.copy_from_slice(&bytes[first..first + sharp.len()]);
     // Cells near the rim are left as they are along that axis.
@@ -48,7 +49,8 @@ fn sharpen_row<S: Simd>(simd: S, cells: &Raster<'_>, row: usize, sharp: &mut [u8
             // halved, so that the strongest edges do not saturate.
             let (mut along, mut across) = ([zero; 4], zero);
             for channel in 0..channels {
-                let (start, mut line) = (first + channel * width + x - 2 * steps[axis], [zero; 5]);
+                let start = first + channel * width + x - 2 * steps[axis];
+                let mut line = [zero; 5];
                 for (index, cell) in line.iter_mut().enumerate() {
                     *cell = load_clipped(simd, &bytes[start + index * steps[axis]..]) >> 1;
                 }
@@ -75,10 +77,8 @@ fn sharpen_row<S: Simd>(simd: S, cells: &Raster<'_>, row: usize, sharp: &mut [u8
             let at = first + channel * width + x;
             let mut colour = load_clipped(simd, &bytes[at..]);
             for axis in (0..shape.axes()).filter(|&axis| inner(axis)) {
-                let (before, after) = (
-                    load_clipped(simd, &bytes[at - steps[axis]..]),
-                    load_clipped(simd, &bytes[at + steps[axis]..]),
-                );
+                let before = load_clipped(simd, &bytes[at - steps[axis]..]);
+                let after = load_clipped(simd, &bytes[at + steps[axis]..]);
                 let [straddles, nearer_before] = choices[axis];
                 colour = straddles.select(nearer_before.select(before, after), colour);
             }

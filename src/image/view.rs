@@ -148,9 +148,12 @@ impl<'a> View<'a> {
         read(self.bytes, offset)
     }
 
-    /// One sample of a checked view.
+    /// The sample at `[x, y, z]`.
+    ///
+    /// # Panics
+    /// If it lies outside `bytes`.
     #[inline(always)]
-    pub(crate) fn value(&self, position: [usize; 3], channel: usize) -> f64 {
+    pub fn value(&self, position: [usize; 3], channel: usize) -> f64 {
         let offset = self.offset(position, channel);
         match self.sample {
             Sample::U8 => f64::from(self.bytes[offset]),

@@ -4,6 +4,7 @@
 //! as a short loop without branches or dependencies, which a vertex at a time cannot do.
 
 use super::queue::{BLOCK, Buckets, Queue};
+use crate::floats::smaller;
 use crate::simd::WIDEST;
 use crate::workspace::Arena;
 use fearless_simd::prelude::*;
@@ -73,7 +74,8 @@ impl<'a> Front<'a> {
         seeds: usize,
         buckets: Buckets,
     ) -> Self {
-        let (vertices, steps) = (domain.vertices(), domain.most_neighbours(BATCH) + LANES);
+        let vertices = domain.vertices();
+        let steps = domain.most_neighbours(BATCH) + LANES;
         let front = Self {
             times: arena.take(vertices),
             labels: arena.take(vertices),
@@ -117,9 +119,12 @@ impl<'a> Front<'a> {
         mut budget: usize,
     ) -> bool {
         let Self { queue, .. } = self;
-        let (times, labels, open) = (&mut *self.times, &mut *self.labels, &mut *self.open);
-        let (sources, targets, values) =
-            (&mut *self.sources, &mut *self.targets, &mut *self.values);
+        let times = &mut *self.times;
+        let labels = &mut *self.labels;
+        let open = &mut *self.open;
+        let sources = &mut *self.sources;
+        let targets = &mut *self.targets;
+        let values = &mut *self.values;
         let mut batch = [0; BATCH];
         while budget > 0 {
             let popped = queue.pop(&mut batch);
@@ -155,10 +160,12 @@ impl<'a> Front<'a> {
 
             let mut gains = 0;
             for step in 0..steps {
-                let (source, target, time) = (sources[step], targets[step], values[step]);
+                let source = sources[step];
+                let target = targets[step];
+                let time = values[step];
                 (sources[gains], targets[gains], values[gains]) = (source, target, time);
                 let known = times[target as usize];
-                times[target as usize] = if time < known { time } else { known };
+                times[target as usize] = smaller(known, time);
                 gains += usize::from(time < known);
             }
             for ((&source, &target), &time) in sources[..gains].iter().zip(&*targets).zip(&*values)

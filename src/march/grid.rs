@@ -1,6 +1,7 @@
 //! A 2-D or 3-D grid with a wall around it, and the eikonal update on it (equation 6).
 
 use super::Domain;
+use crate::floats::{larger, smaller};
 use crate::image::Shape;
 use crate::simd::WIDEST;
 use fearless_simd::prelude::*;
@@ -32,13 +33,21 @@ impl<const AXES: usize> Grid<AXES> {
 
     #[inline(always)]
     pub fn position(&self, vertex: u32) -> [usize; 3] {
-        let (mut position, mut rest) = ([0; 3], vertex - self.steps[AXES - 1] as u32);
+        let mut position = [0; 3];
+        let mut rest = vertex - self.steps[AXES - 1] as u32;
         for axis in (1..AXES).rev() {
             let step = self.steps[axis] as u32;
             (position[axis], rest) = ((rest / step) as usize, rest % step);
         }
         position[0] = rest as usize;
         position
+    }
+
+    /// The axis along which two vertices are neighbours.
+    #[inline(always)]
+    pub fn axis_between(&self, a: usize, b: usize) -> usize {
+        let step = a.abs_diff(b);
+        usize::from(step > 1) + usize::from(AXES == 3 && step > self.steps[1])
     }
 
     /// The `[y, z]` and the first vertex of each row.
@@ -60,8 +69,10 @@ impl<const AXES: usize> Grid<AXES> {
         used: &[usize],
     ) -> S::f32s {
         let zero = S::f32s::splat(simd, 0.0);
-        let (mut weight, mut linear, mut constant, mut latest) =
-            (0.0, zero, zero - potential * potential, zero);
+        let mut weight = 0.0;
+        let mut linear = zero;
+        let mut constant = zero - potential * potential;
+        let mut latest = zero;
         for &axis in used {
             let inverse_square = 1.0 / (self.spacing[axis] * self.spacing[axis]);
             weight += inverse_square;
@@ -107,15 +118,15 @@ impl<const AXES: usize> Domain for Grid<AXES> {
         values: &mut [f32],
     ) {
         let lanes = S::f32s::LEN;
-        let widest = self.spacing.iter().fold(0.0, |a, &b| if b > a { b } else { a });
+        let widest = self.spacing.into_iter().fold(0.0, larger);
         let mut earlier = [[0.0; WIDEST / size_of::<f32>()]; AXES];
         for (targets, values) in targets.chunks(lanes).zip(values.chunks_exact_mut(lanes)) {
             for (lane, &target) in targets.iter().enumerate() {
                 for (axis, earlier) in earlier.iter_mut().enumerate() {
                     let step = if axis == 0 { 1 } else { self.steps[axis] };
-                    let (before, after) =
-                        (times[target as usize - step], times[target as usize + step]);
-                    earlier[lane] = if before < after { before } else { after };
+                    let before = times[target as usize - step];
+                    let after = times[target as usize + step];
+                    earlier[lane] = smaller(after, before);
                 }
             }
             let potential = S::f32s::from_slice(simd, values);

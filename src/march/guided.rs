@@ -22,11 +22,10 @@ impl<P: Potential, const AXES: usize> Potential for GuidedPotential<'_, P, AXES>
 
     #[inline(always)]
     fn cost<S: Simd>(&self, simd: S, region: usize, source: usize, target: usize) -> f32 {
-        let step = source.abs_diff(target);
-        let axis = usize::from(step > 1) + usize::from(AXES == 3 && step > self.grid.steps[1]);
-        let edge = f32::from(self.edges[source.min(target)][axis]);
-        let (chance, cost) =
-            (edge * edge * (1.0 / 65_025.0), self.inner.cost(simd, region, source, target));
+        let edge =
+            f32::from(self.edges[source.min(target)][self.grid.axis_between(source, target)]);
+        let chance = edge * edge * (1.0 / 65_025.0);
+        let cost = self.inner.cost(simd, region, source, target);
         cost + chance * (FACTOR * cost + TOLL)
     }
 }

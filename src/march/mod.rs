@@ -8,10 +8,12 @@ mod front;
 mod grid;
 mod guided;
 mod queue;
+mod samples;
 pub(crate) mod seeds;
 
-pub(crate) use colour::{ColourPotential, Samples};
+pub(crate) use colour::ColourPotential;
 pub(crate) use front::{Domain, Front, Potential};
 pub(crate) use grid::Grid;
 pub(crate) use guided::GuidedPotential;
 pub(crate) use queue::Buckets;
+pub(crate) use samples::Samples;

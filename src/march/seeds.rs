@@ -1,6 +1,7 @@
 //! Places an exact number of seeds evenly over the open vertices of a grid (section 2.3).
 
 use super::Grid;
+use crate::floats::clamp;
 use core::ops::Range;
 
 /// Fills `seeds` with distinct open vertices, of which there are `valid`, and no fewer than seeds.
@@ -18,10 +19,8 @@ pub(crate) fn spread<const AXES: usize>(
     }
     let [_, across, deep] = strips(grid, valid, seeds.len());
     let [width, height, depth] = grid.shape.sides();
-    let (full, total) = (
-        !cfg!(any(feature = "masks", feature = "video")) || valid == grid.shape.pixels(),
-        seeds.len(),
-    );
+    let full = !cfg!(any(feature = "masks", feature = "video")) || valid == grid.shape.pixels();
+    let total = seeds.len();
     let (mut passed, mut placed) = (0, 0);
     for strip in 0..across * deep {
         let section = Section {
@@ -38,7 +37,8 @@ pub(crate) fn spread<const AXES: usize>(
         // Where seeds are dense, strips are staggered, or the gaps would line up into corridors.
         let phase =
             if valid >> AXES < total { (strip as u32).wrapping_mul(0x9e37_79b9) } else { 1 << 31 };
-        let (mut owed, whole) = ((in_strip as u64 * u64::from(phase)) >> 32, in_strip as u64);
+        let mut owed = (in_strip as u64 * u64::from(phase)) >> 32;
+        let whole = in_strip as u64;
         for x in 0..if due > 0 { width } else { 0 } {
             let in_column = section.count(x);
             owed += in_column as u64 * due as u64;
@@ -93,7 +93,8 @@ pub(crate) fn draw_to_rim<const AXES: usize>(
     valid: usize,
     seeds: &mut [u32],
 ) {
-    let (sides, strips) = (grid.shape.sides(), strips(grid, valid, seeds.len().max(1)));
+    let sides = grid.shape.sides();
+    let strips = strips(grid, valid, seeds.len().max(1));
     let reach = [0, 1, 2]
         .map(|axis| if strips[axis] > 2 { sides[axis].div_ceil(strips[axis]) / 2 + 1 } else { 0 });
     seeds.iter().for_each(|&seed| open[seed as usize] = 0);
@@ -120,8 +121,7 @@ fn strips<const AXES: usize>(grid: &Grid<AXES>, valid: usize, seeds: usize) -> [
         core::array::from_fn(|axis| grid.shape.sides()[axis] as f32 * grid.spacing[axis]);
     let room = valid as f32 / seeds as f32 * grid.spacing.iter().product::<f32>();
     // The spacing is at least a vertex and at most the grid along each axis; bisect for it.
-    let side =
-        |axis: usize, spacing: f32| crate::simd::clamp(spacing, grid.spacing[axis], extents[axis]);
+    let side = |axis: usize, spacing: f32| clamp(spacing, grid.spacing[axis], extents[axis]);
     let (mut low, mut high) = (0.0, extents.iter().sum::<f32>());
     for _ in 0..40 {
         let middle = 0.5 * (low + high);
@@ -175,7 +175,9 @@ impl<const AXES: usize> Section<'_, AXES> {
             *seed = vertex(nearest.unwrap_or(middle));
             return;
         }
-        let (mut owed, wanted, mut seeds) = (count / 2, seeds.len(), seeds.iter_mut());
+        let mut owed = count / 2;
+        let wanted = seeds.len();
+        let mut seeds = seeds.iter_mut();
         for at in self.column(x) {
             owed += wanted;
             if owed >= count {

@@ -1,10 +1,9 @@
 //! The boundary probabilities that guide the methods, as a call of its own.
 
-use super::prepare::{Preparation, Problem};
+use super::{Options, Preparation, Problem};
 use crate::boundary::write_chances;
-use crate::error::{Result, Status, fit_output};
-use crate::image::{Image, LabCode};
-use crate::options::{Method, Options};
+use crate::error::{Result, fit_output};
+use crate::image::Image;
 use crate::workspace::Arena;
 
 /// What an edge map has a probability for.
@@ -18,24 +17,14 @@ pub enum EdgeLayout {
     Pairs = 1,
 }
 
-/// Options under which edges are always made.
-fn guided<'a>(options: &Options<'a>) -> Options<'a> {
-    Options {
-        boundaries: options.boundaries,
-        execution: options.execution,
-        ..Options::new(1).with_method(Method::Cuts)
-    }
-}
-
 /// The bytes of workspace that [`edge_map`] needs.
 pub fn edge_map_workspace_size(image: &Image<'_>, options: &Options<'_>) -> Result<usize> {
-    let problem = Problem::new(image, &guided(options))?;
-    Status::NotBuilt.unless(problem.with_edges)?;
-    Preparation::size(image, &problem, 0)
+    Preparation::size(image, &Problem::edges_only(image, options)?, 0)
 }
 
 /// Writes the dense map of boundary probabilities, from 0 to 1, that guides the methods. Of the
-/// options, only `boundaries` and `execution` count. The pairs can be given back as a pair map.
+/// options, only `boundaries`, `min_island_area` and `execution` count. The pairs can be given back
+/// as a pair map.
 pub fn edge_map(
     image: &Image<'_>,
     options: &Options<'_>,
@@ -43,17 +32,12 @@ pub fn edge_map(
     layout: EdgeLayout,
     chances: &mut [f32],
 ) -> Result<()> {
-    let mut arena = Arena::checked(workspace, edge_map_workspace_size(image, options)?)?;
-    let (options, channels) =
-        (guided(options), if layout == EdgeLayout::Pairs { image.shape.axes() } else { 1 });
-    let (problem, chances) =
-        (Problem::new(image, &options)?, fit_output(chances, image.shape.pixels() * channels)?);
-    let (job, _) = Preparation::carve(&mut arena, image, &problem, 0).run(
-        image,
-        &options,
-        &problem,
-        (LabCode::PERCEPTUAL, &mut []),
-    )?;
+    let problem = Problem::edges_only(image, options)?;
+    let mut arena = Arena::checked(workspace, Preparation::size(image, &problem, 0)?)?;
+    let channels = if layout == EdgeLayout::Pairs { image.shape.axes() } else { 1 };
+    let chances = fit_output(chances, image.shape.pixels() * channels)?;
+    let (job, _) =
+        Preparation::carve(&mut arena, image, &problem, 0).run(image, options, &mut [])?;
     job.raster.edges.iter().for_each(|edges| write_chances(edges, channels, chances));
     Ok(())
 }

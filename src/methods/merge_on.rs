@@ -28,14 +28,15 @@ pub(super) fn run(
     merges: &mut [Merge],
 ) -> Result<()> {
     let (mut graph, table) = carve(&mut Arena::new(scratch), job.problem);
-    let (runner, cost) = (job.runner.part(1.0, 1.0), MergeCost::new(&job.raster, 1.0));
+    let runner = job.runner.part(1.0, 1.0);
+    let cost = MergeCost::new(&job.raster, 1.0);
     let room = job.count * RegionGraph::borders_each(job.problem.shape);
     graph.spacing = job.problem.spacing;
     let mut has_all_borders = graph.scan(labels, job.count, &job.raster, &runner);
     let mut joined = 0;
     while graph.used > 0 {
         let target = graph.count - graph.count.div_ceil(STEP_SHARE);
-        graph.merge(target, cost, &runner, &mut |regions, _| {
+        graph.merge(target, cost, &runner, &mut |regions| {
             merges[joined].nodes = regions.map(|region| region as i32);
             joined += 1;
         })?;
@@ -83,7 +84,8 @@ mod tests {
         let (shape, count) = (Shape::volume(60, 60, 2), 120);
         let positions = (0..shape.pixels()).map(|voxel| shape.position(voxel));
         let labels: Vec<_> = positions.map(|[x, y, z]| [y, 60 + x][z] as i32).collect();
-        let (bytes, options) = (&vec![0; shape.pixels()][..], Options::new(count));
+        let bytes = &vec![0; shape.pixels()][..];
+        let options = Options::new(count);
         let problem = &Problem::new(&Image::plain(bytes, shape, 1), &options).unwrap();
         let raster =
             Raster { features: Planes { bytes, shape, channels: 1 }, edges: None, mask: None };

@@ -5,20 +5,25 @@ mod edge_map;
 mod ergc;
 mod fast;
 mod merge_on;
+mod options;
+#[cfg(feature = "alloc")]
+mod owned;
 mod prepare;
+mod problem;
 pub mod video;
 
-pub use cuts::*;
+pub use cuts::CutsOptions;
 pub use edge_map::{EdgeLayout, edge_map, edge_map_workspace_size};
-pub use ergc::*;
-pub(crate) use prepare::{Job, Problem};
+pub use ergc::{ErgcOptions, ErgcPotential, MAX_ERGC_ITERATIONS, Seed, Seeds};
+pub use options::{DEFAULT_COMPACTNESS, Method, Options, Outputs};
+#[cfg(feature = "alloc")]
+pub use owned::segment;
 
 use crate::error::{Result, Status, fit_output};
-
-use crate::image::{Image, LabCode};
-use crate::options::{Method, Options, Outputs};
+use crate::image::Image;
 use crate::workspace::Arena;
-use prepare::Preparation;
+use prepare::{Job, Preparation};
+use problem::Problem;
 
 /// The bytes of workspace that [`segment_into`] needs. It depends on the image's description and
 /// on the options, never on pixel values, so the image's views may be empty.
@@ -42,16 +47,11 @@ pub fn segment_into<'a>(
 
 /// Checks what does not depend on pixel values, and sizes the method's scratch.
 fn plan(image: &Image<'_>, options: &Options<'_>) -> Result<(Problem, u64)> {
-    let method = options.method;
-    Status::WrongMethod.unless(options.ergc.is_none() || method == Method::Ergc)?;
-    Status::WrongMethod.unless(options.cuts.is_none() || method == Method::Cuts)?;
     let problem = Problem::new(image, options)?;
-    let scratch = match method {
-        Method::Fast => fast::scratch_size(&problem),
-        Method::Accurate if cfg!(feature = "accurate") => fast::scratch_size(&problem),
+    let scratch = match options.method {
         Method::Ergc if cfg!(feature = "ergc") => ergc::scratch_size(&problem, options)?,
         Method::Cuts if cfg!(feature = "cuts") => cuts::scratch_size(&problem, options)?,
-        _ => return Err(Status::NotBuilt.into()),
+        _ => fast::scratch_size(&problem),
     };
     let merging = if cfg!(feature = "hierarchy") { merge_on::scratch_size(&problem) } else { 0 };
     Ok((problem, scratch.max(merging)))
@@ -74,13 +74,8 @@ fn run(
     let distances = outputs.distances.map(|distances| fit_output(distances, pixels)).transpose()?;
     let merges = outputs.merges.map(|merges| fit_output(merges, problem.count - 1)).transpose()?;
 
-    let code = if method == Method::Ergc { LabCode::UNIFORM } else { LabCode::PERCEPTUAL };
-    let (job, scratch) = Preparation::carve(&mut arena, image, &problem, scratch).run(
-        image,
-        options,
-        &problem,
-        (code, &mut []),
-    )?;
+    let preparation = Preparation::carve(&mut arena, image, &problem, scratch);
+    let (job, scratch) = preparation.run(image, options, &mut [])?;
     if cfg!(feature = "ergc") && ergc::caller_seeds(options).is_some() {
         return ergc::run(&job, options, scratch, labels, distances);
     }

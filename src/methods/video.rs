@@ -1,10 +1,8 @@
 //! Video: each frame starts from the last, so that a label stays with its surface.
 
-use super::fast;
-use super::prepare::{Preparation, Problem};
+use super::{Options, Preparation, Problem, fast};
 use crate::error::{Result, Status, fit_output};
-use crate::image::{Image, LabCode};
-use crate::options::{Method, Options};
+use crate::image::Image;
 use crate::track::{Memory, Tracker};
 use crate::workspace::{self, Arena};
 
@@ -18,20 +16,18 @@ struct Sequence {
 
 impl Sequence {
     fn new(image: &Image<'_>, options: &Options<'_>) -> Result<Self> {
-        Status::NotBuilt.unless(cfg!(feature = "video"))?;
-        Status::WrongMethod.unless(matches!(options.method, Method::Fast | Method::Accurate))?;
-        let problem = Problem { tracking: true, ..super::plan(image, options)?.0 };
+        let problem = Problem::tracked(image, options)?;
         let (cells, most_regions) = fast::most_cells_and_regions(&problem);
         Ok(Self { problem, cells, most_regions, scratch: fast::scratch_size(&problem) })
     }
 
     fn carve<'a>(
-        &self,
+        &'a self,
         arena: &mut Arena<'a>,
         image: &Image<'_>,
     ) -> (Tracker<'a>, Preparation<'a>) {
         let Problem { channels, count, .. } = self.problem;
-        let tracker = Tracker::carve(arena, channels, (count, self.most_regions), self.cells);
+        let tracker = Tracker::carve(arena, channels, count, self.most_regions, self.cells);
         (tracker, Preparation::carve(arena, image, &self.problem, self.scratch))
     }
 
@@ -74,7 +70,8 @@ pub fn segment_frame(
     // A state in use that is too short was sized for something else.
     let needed = sequence.state_size()?;
     Status::Sequence.unless(state.len() >= needed || state.iter().all(|&byte| byte == 0))?;
-    let (state, labels) = (fit_output(state, needed)?, fit_output(labels, shape.pixels())?);
+    let state = fit_output(state, needed)?;
+    let labels = fit_output(labels, shape.pixels())?;
     let renewed = renewed.map(|renewed| fit_output(renewed, problem.count)).transpose()?;
 
     let (mut tracker, preparation) = sequence.carve(&mut arena, image);
@@ -89,8 +86,7 @@ pub fn segment_frame(
         sequence.cells,
     ];
     tracker.memory.load(state, key.map(|value| value as u32))?;
-    let (job, scratch) =
-        preparation.run(image, options, problem, (LabCode::PERCEPTUAL, tracker.memory.maps))?;
+    let (job, scratch) = preparation.run(image, options, tracker.memory.maps)?;
     job.check_pieces()?;
     if job.count == 0 {
         labels.fill(-1);

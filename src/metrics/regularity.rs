@@ -90,7 +90,8 @@ pub fn regularity(map: &LabelMap<'_>, workspace: &mut [u8]) -> Result<Regularity
         let ratio = area / sides;
         area * if shape.is_volume() { 36.0 * PI * ratio * ratio } else { 4.0 * PI * ratio } / sides
     };
-    let (whole, count) = (f64::from(areas.iter().sum::<u32>()), used().count());
+    let whole = f64::from(areas.iter().sum::<u32>());
+    let count = used().count();
     let relative =
         |area: Option<u32>| share(f64::from(area.unwrap_or(0)) * count as f64, whole, 0.0);
     Ok(Regularity {

@@ -48,7 +48,8 @@ fn scatter(totals: &Totals<'_>, regions: usize, channels: usize) -> (f64, f64) {
     for channel in 0..channels {
         let (mut whole, mut whole_mean) = (0.0, 0.0);
         for region in (0..regions).filter(|&region| totals.area(region) > 0.0) {
-            let (area, (mean, variance)) = (totals.area(region), totals.moments(region, channel));
+            let area = totals.area(region);
+            let (mean, variance) = totals.moments(region, channel);
             let (departure, weight) = (mean - whole_mean, area / (whole + area));
             between += departure * (whole * weight) * departure;
             within += area * variance;

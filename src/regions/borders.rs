@@ -110,7 +110,8 @@ impl<'a> BorderScan<'a> {
     ) {
         for z in 0..shape.depth {
             for y in 0..shape.height {
-                let (start, near) = ([corner[0], corner[1] + y, corner[2] + z], labels([y, z]));
+                let start = [corner[0], corner[1] + y, corner[2] + z];
+                let near = labels([y, z]);
                 for axis in 0..shape.axes() {
                     let far = match axis {
                         0 => &near[1..],

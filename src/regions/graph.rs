@@ -113,44 +113,6 @@ impl<'a> RegionGraph<'a> {
         self.start(count as usize, 0);
     }
 
-    #[inline(always)]
-    pub(super) fn is_tracking(&self) -> bool {
-        cfg!(feature = "video") && !self.origins.is_empty()
-    }
-
-    /// Gives each old label to the largest of the `count` regions that carry it on, and the labels
-    /// left to the others, whose origin becomes -1. `parents` holds each region's present number.
-    fn restore_old_labels(&mut self, count: usize) {
-        const NONE: u32 = u32::MAX;
-        let (heirs, numbers) = self.slots[..2 * count].split_at_mut(count);
-        heirs.fill(NONE);
-        for region in 0..count {
-            let Some(heir) = heirs.get_mut(self.origins[region] as usize) else { continue };
-            if *heir == NONE || self.means.areas[region] > self.means.areas[*heir as usize] {
-                *heir = region as u32;
-            }
-        }
-        let mut unused = (0..count as u32).filter(|&label| heirs[label as usize] == NONE);
-        for (region, number) in numbers.iter_mut().enumerate() {
-            let origin = self.origins[region];
-            let inherits = heirs.get(origin as usize) == Some(&(region as u32));
-            *number = if inherits { origin as u32 } else { unused.next().unwrap_or(0) };
-        }
-        for (label, origin) in self.origins[..count].iter_mut().enumerate() {
-            *origin = if heirs[label] == NONE { -1 } else { label as i32 };
-        }
-        for parent in &mut self.parents[..self.numbered] {
-            *parent = numbers.get(*parent as usize).copied().unwrap_or(0);
-        }
-        for region in 0..count {
-            while numbers[region] as usize != region {
-                let other = numbers[region] as usize;
-                self.means.swap(region, other);
-                numbers.swap(region, other);
-            }
-        }
-    }
-
     /// Merges the `regions` of a dense label map down to `target`, or to one for each piece of
     /// its mask if that is more.
     pub fn merge_labels(
@@ -166,7 +128,7 @@ impl<'a> RegionGraph<'a> {
             if self.used == 0 {
                 break;
             }
-            self.merge(target, MergeCost::new(raster, 1.0), runner, &mut |_, _| {})?;
+            self.merge(target, MergeCost::new(raster, 1.0), runner, &mut |_| {})?;
             self.relabel(labels);
             regions = self.count;
         }

@@ -1,19 +1,15 @@
 //! The area and mean features of each region.
 
 use super::scan::runs;
+use crate::floats::round_to_byte;
 use crate::image::Planes;
-use crate::simd::{round_to_byte, sum_bytes};
+use crate::simd::sum_bytes;
 use crate::workspace::Arena;
 use fearless_simd::{f32x4, prelude::*};
 
 /// The groups of four that hold so many channels. Spare lanes are 0.
 pub(crate) const fn quads(channels: usize) -> usize {
     channels.div_ceil(4)
-}
-
-#[inline(always)]
-pub(crate) fn widen<S: Simd>(simd: S, [a, b, c, d]: [u8; 4]) -> f32x4<S> {
-    f32x4::simd_from(simd, [a.into(), b.into(), c.into(), d.into()])
 }
 
 /// Sums in a fixed order, so that every vector level agrees.

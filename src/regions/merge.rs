@@ -6,9 +6,9 @@
 use super::pair_table::PairTable;
 use super::{Border, RegionGraph};
 use crate::error::Result;
+use crate::floats::sqrt;
 use crate::image::Raster;
 use crate::parallel::Runner;
-use crate::simd::sqrt;
 use fearless_simd::{dispatch, prelude::*};
 
 /// Regions stay under this multiple of the final mean area while any other merge is left.
@@ -19,10 +19,6 @@ const ROUND_SHARE: usize = 6;
 /// neither alone makes a merge free. The evidence is contrast, or with edges a chance out of 255.
 const FLOORS: [f32; 2] = [8.0, 10.0];
 const GUIDED_FLOORS: [f32; 2] = [15.0, 2.0];
-
-/// In a video, the factors for rejoining parts of one old region, and for joining two old ones.
-const REUNION: f32 = 0.001;
-const LOYALTY: f32 = 2.0;
 
 /// Four for each octave of cost, from 2^-8.
 const BUCKETS: usize = 256;
@@ -62,14 +58,14 @@ struct Rules {
 
 impl RegionGraph<'_> {
     /// Merges down to `target` regions, or until no border is left. Each merge is reported with
-    /// the region that stays and the one that joins it, and its cost.
+    /// the region that stays and the one that joins it.
     #[inline(never)]
     pub fn merge(
         &mut self,
         target: usize,
         cost: MergeCost,
         runner: &Runner<'_>,
-        merged: &mut dyn FnMut([u32; 2], f32),
+        merged: &mut dyn FnMut([u32; 2]),
     ) -> Result<()> {
         let left = (0..self.numbered).filter(|&region| self.parents[region] as usize == region);
         let mean = left.map(|region| self.means.areas[region]).sum::<u32>() as f32 / target as f32;
@@ -79,7 +75,7 @@ impl RegionGraph<'_> {
         while self.count > target && self.used > 0 {
             runner.report((before - self.count) as f32 / (before - target) as f32)?;
             let quota = (self.count - target).min(self.count.div_ceil(ROUND_SHARE));
-            let done = dispatch!(runner.level, simd => self.round(simd, &rules, priced, (quota, reach), merged));
+            let done = dispatch!(runner.level, simd => self.round(simd, &rules, priced, quota, reach, merged));
             priced = self.rejoin_borders();
             // Where cheap borders keep spoiling each other, look further, to stay linear.
             reach = if 4 * done < quota { (2 * reach).min(self.used + 3) } else { 2 };
@@ -89,10 +85,8 @@ impl RegionGraph<'_> {
 
     #[inline(always)]
     fn price<S: Simd>(&self, simd: S, rules: &Rules, [a, b]: [u32; 2], border: &Border) -> f32 {
-        let (first, second) = (
-            self.means.areas[a as usize] as i32 as f32,
-            self.means.areas[b as usize] as i32 as f32,
-        );
+        let first = self.means.areas[a as usize] as i32 as f32;
+        let second = self.means.areas[b as usize] as i32 as f32;
         let distance = sqrt(simd, self.means.squared_distance(simd, a as usize, b as usize));
         let MergeCost { gain, guided } = rules.cost;
         let [colour_floor, evidence_floor] = if guided { GUIDED_FLOORS } else { FLOORS };
@@ -104,14 +98,7 @@ impl RegionGraph<'_> {
         // A small region that looks just like its neighbour goes first, whatever the edges say.
         let speck = guided && distance < 0.5 && (first < rules.speck || second < rules.speck);
         let cost = if speck { cost * (1.0 / 64.0) } else { cost };
-        let cost = match self
-            .is_tracking()
-            .then(|| (self.origins[a as usize], self.origins[b as usize]))
-        {
-            Some((a @ 0.., b)) if a == b => cost * REUNION,
-            Some((0.., 0..)) => cost * LOYALTY,
-            _ => cost,
-        };
+        let cost = if self.is_tracking() { cost * self.kinship(a, b) } else { cost };
         if area > rules.largest { TOO_LARGE * area / rules.largest } else { cost }
     }
 
@@ -123,8 +110,9 @@ impl RegionGraph<'_> {
         simd: S,
         rules: &Rules,
         priced: usize,
-        (quota, reach): (usize, usize),
-        merged: &mut dyn FnMut([u32; 2], f32),
+        quota: usize,
+        reach: usize,
+        merged: &mut dyn FnMut([u32; 2]),
     ) -> usize {
         for index in priced..self.used {
             let border = &self.borders[index];
@@ -152,15 +140,10 @@ impl RegionGraph<'_> {
             self.parents[joined as usize] = kept;
             (self.changed[a as usize], self.changed[b as usize]) = (1, 1);
             if self.is_tracking() {
-                // The larger passes on its old label, unless it has none.
-                let claim = |region: u32| {
-                    (self.origins[region as usize] >= 0, self.means.areas[region as usize])
-                };
-                let heir = if claim(joined) > claim(kept) { joined } else { kept };
-                self.origins[kept as usize] = self.origins[heir as usize];
+                self.pass_on_origin(kept, joined);
             }
             self.means.join(kept as usize, joined as usize);
-            merged([kept, joined], cost);
+            merged([kept, joined]);
             done += 1;
         }
         self.count -= done;

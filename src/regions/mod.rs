@@ -3,6 +3,7 @@
 mod borders;
 mod forest;
 mod graph;
+mod lineage;
 mod means;
 mod mend;
 mod merge;
@@ -14,7 +15,7 @@ pub(crate) mod scan;
 pub(crate) use borders::{Border, BorderScan};
 pub(crate) use forest::Forest;
 pub(crate) use graph::RegionGraph;
-pub(crate) use means::{Means, quads, squared_length, widen};
+pub(crate) use means::{Means, quads, squared_length};
 pub(crate) use mend::Mender;
 pub(crate) use merge::MergeCost;
 pub(crate) use pieces::{Pieces, clean_mask};

@@ -48,7 +48,8 @@ impl<'a, T: PairSums> PairTable<'a, T> {
         }
         // Regions that are near in number are near in space, so their first slots share the cache.
         let hash = regions[1].wrapping_mul(0x9e37_79b1);
-        let (mut probe, mut stride) = ((regions[0] << 5 | hash >> 27) as usize, 0);
+        let mut probe = (regions[0] << 5 | hash >> 27) as usize;
+        let mut stride = 0;
         loop {
             let slot = probe & self.slots.len().wrapping_sub(1);
             let Some(entry) = self.slots.get_mut(slot) else { break };

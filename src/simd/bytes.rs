@@ -52,9 +52,10 @@ pub(crate) fn store_all_clipped<S: Simd, const N: usize>(vectors: [Lanes<S>; N],
 /// Turns four planes of bytes into four vectors of 4-byte groups.
 #[inline(always)]
 pub(crate) fn zip_four<S: Simd>([a, b, c, d]: [Lanes<S>; 4]) -> [Lanes<S>; 4] {
-    let ((ac_low, ac_high), (bd_low, bd_high)) = (a.interleave(c), b.interleave(d));
-    let ((first, second), (third, fourth)) =
-        (ac_low.interleave(bd_low), ac_high.interleave(bd_high));
+    let (ac_low, ac_high) = a.interleave(c);
+    let (bd_low, bd_high) = b.interleave(d);
+    let (first, second) = ac_low.interleave(bd_low);
+    let (third, fourth) = ac_high.interleave(bd_high);
     [first, second, third, fourth]
 }
 
@@ -64,7 +65,8 @@ pub(crate) fn unzip_four<S: Simd>(simd: S, groups: &[u8]) -> [Lanes<S>; 4] {
     let lanes = Lanes::<S>::LEN;
     let (ac_low, bd_low) = load_pair(simd, &groups[..2 * lanes]);
     let (ac_high, bd_high) = load_pair(simd, &groups[2 * lanes..4 * lanes]);
-    let ((a, c), (b, d)) = (ac_low.deinterleave(ac_high), bd_low.deinterleave(bd_high));
+    let (a, c) = ac_low.deinterleave(ac_high);
+    let (b, d) = bd_low.deinterleave(bd_high);
     [a, b, c, d]
 }
 

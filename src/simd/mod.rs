@@ -28,12 +28,10 @@ core::cfg_select! {
 pub(crate) use bytes::*;
 pub(crate) use lanes::*;
 
-use fearless_simd::{Level, f32x4, prelude::*};
+use fearless_simd::{Level, Simd};
 
 /// The bytes in the widest vector.
 pub(crate) const WIDEST: usize = 64;
-/// Adding this to a small float leaves the nearest integer in its low bits.
-pub(crate) const ROUNDER: f32 = 8_388_608.0;
 
 /// The widest vector instructions that a call may use on x86. The labels are the same for each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, bytemuck::Contiguous)]
@@ -93,34 +91,4 @@ impl Vectors {
 #[inline(never)]
 pub(crate) fn apart<S: Simd, T>(simd: S, kernel: impl FnOnce() -> T) -> T {
     simd.vectorize(kernel)
-}
-
-/// The correctly rounded square root, as one instruction where the level has it.
-#[inline(always)]
-pub(crate) fn sqrt<S: Simd>(simd: S, value: f32) -> f32 {
-    f32x4::splat(simd, value).sqrt()[0]
-}
-
-/// Rounds the square roots of some values to bytes. `squares` has room up to a whole vector.
-#[inline(always)]
-pub(crate) fn roots_to_bytes<S: Simd>(simd: S, squares: &mut [f32], bytes: &mut [u8]) {
-    for squares in
-        squares[..bytes.len().next_multiple_of(S::f32s::LEN)].chunks_exact_mut(S::f32s::LEN)
-    {
-        S::f32s::from_slice(simd, squares).sqrt().store_slice(squares);
-    }
-    bytes.iter_mut().zip(squares).for_each(|(byte, root)| *byte = round_to_byte(*root));
-}
-
-/// The nearest byte to a value, which is clamped first. Unlike `as u8` it vectorises well.
-#[inline(always)]
-pub(crate) fn round_to_byte(value: f32) -> u8 {
-    (clamp(value, 0.0, 255.0) + ROUNDER).to_bits() as u8
-}
-
-/// Clamps in two instructions; NaN gives `low`.
-#[inline(always)]
-pub(crate) fn clamp(value: f32, low: f32, high: f32) -> f32 {
-    let raised = if value > low { value } else { low };
-    if raised < high { raised } else { high }
 }

@@ -14,10 +14,12 @@ const SMALLEST_PIECE: usize = 3;
 /// an open cell. These are left out of the means, for the caller to reopen and seed.
 #[inline(always)]
 pub(crate) fn claim_kept_cells<'k, 'l, const AXES: usize>(
-    (grid, samples): (&Grid<AXES>, &Samples<'_>),
+    grid: &Grid<AXES>,
+    samples: &Samples<'_>,
     kept: impl Fn([usize; 2]) -> &'k [i32],
     front: &mut Front<'_>,
-    (means, origins): (&mut Means<'_>, &mut [i32]),
+    means: &mut Means<'_>,
+    origins: &mut [i32],
     list: &'l mut [u32],
 ) -> (usize, usize, &'l [u32]) {
     let (labels, open) = (&mut *front.labels, &mut *front.open);

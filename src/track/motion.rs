@@ -129,7 +129,7 @@ pub(super) fn total_distance<S: Simd>(
     a: &[[u8; 4]; PROBES],
     b: &[[u8; 4]; PROBES],
 ) -> u32 {
-    let (a, b) =
-        (u8x64::from_slice(simd, a.as_flattened()), u8x64::from_slice(simd, b.as_flattened()));
+    let a = u8x64::from_slice(simd, a.as_flattened());
+    let b = u8x64::from_slice(simd, b.as_flattened());
     (a.max(b) - a.min(b)).pairwise_widening_add().reduce_sum().into()
 }

@@ -57,7 +57,8 @@ impl<'a> Tracker<'a> {
     pub fn carve(
         arena: &mut Arena<'a>,
         channels: usize,
-        (regions, most): (usize, usize),
+        regions: usize,
+        most: usize,
         cells: usize,
     ) -> Self {
         Self {
@@ -165,7 +166,8 @@ impl<'a> Tracker<'a> {
     /// Decides each region's fate, and says whether enough of them were found.
     #[inline(always)]
     fn follow<S: Simd>(&mut self, simd: S, grid: Shape, noise: f32) -> bool {
-        let (old, frame) = (&self.memory.cells[..grid.pixels()], &self.signatures[..grid.pixels()]);
+        let old = &self.memory.cells[..grid.pixels()];
+        let frame = &self.signatures[..grid.pixels()];
         let spacing = (grid.pixels() / self.areas.len()).isqrt().max(1);
         let in_use = self.areas.iter().filter(|&&area| area > 0).count().max(1);
         let overgrown =
@@ -239,14 +241,16 @@ impl<'a> Tracker<'a> {
     #[inline(always)]
     fn shift_cells(&mut self, features: &mut PlanesMut<'_>) {
         let (grid, channels) = (features.shape, features.channels);
-        let (old, kept) = (&self.memory.cells[..grid.pixels()], &mut self.kept[..grid.pixels()]);
+        let old = &self.memory.cells[..grid.pixels()];
+        let kept = &mut self.kept[..grid.pixels()];
         let signatures = &mut self.signatures[..grid.pixels()];
         kept.fill(-1);
         for row in 0..grid.rows() {
             let (y, z) = (row % grid.height, row / grid.height);
             let line = |row: usize| &old[row * grid.width..][..grid.width];
-            let (here, above, below) =
-                (line(row), line(row - y.min(1)), line(row + usize::from(y + 1 < grid.height)));
+            let here = line(row);
+            let above = line(row - y.min(1));
+            let below = line(row + usize::from(y + 1 < grid.height));
             for (x, cell) in here.iter().enumerate() {
                 let Some(fate) = self.fates.get(cell.label as usize) else { continue };
                 let position = [x, y, z];
@@ -267,8 +271,8 @@ impl<'a> Tracker<'a> {
                 ];
                 let inside =
                     beside.iter().fold(true, |inside, other| inside & (other.label == cell.label));
-                let (target, expected) =
-                    (grid.index(moved), if fate.still != 0 { cell.signature } else { fate.mean });
+                let target = grid.index(moved);
+                let expected = if fate.still != 0 { cell.signature } else { fate.mean };
                 let fits =
                     distance(signatures[target], expected) < fate.limits[usize::from(inside)];
                 // A cell that two regions reach is left to the march.

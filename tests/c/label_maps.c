@@ -103,13 +103,13 @@ static void adjacency_and_clusters(void) {
     for (int i = 0; i < ENTRIES; i++)
         CHECK(arrays.lengths[i] == HEIGHT && arrays.contrasts[i] == 10);
 
-    spx_csr_graph graph = {COUNT,
-                           ENTRIES,
-                           1,
-                           input(arrays.offsets, 4 * (COUNT + 1)),
-                           input(arrays.neighbours, 4 * ENTRIES),
-                           input(arrays.affinities, 4 * ENTRIES),
-                           input((float[]){0, 0, 9, 9}, 4 * COUNT)};
+    spx_graph graph = {COUNT,
+                       ENTRIES,
+                       1,
+                       input(arrays.offsets, 4 * (COUNT + 1)),
+                       input(arrays.neighbours, 4 * ENTRIES),
+                       input(arrays.affinities, 4 * ENTRIES),
+                       input((float[]){0, 0, 9, 9}, 4 * COUNT)};
     spx_cluster_options options;
     int32_t *labels = output(4 * COUNT);
     float *distances = output(4 * COUNT);
@@ -125,19 +125,18 @@ static void adjacency_and_clusters(void) {
 
 static void metrics(void) {
     const spx_label_map scored = {map.labels, WIDTH, HEIGHT, 1, COUNT};
-    spx_agreement *agreement = output(sizeof *agreement);
-    spx_regularity *regularity = output(sizeof *regularity);
+    spx_agreement_scores *agreement = output(sizeof *agreement);
+    spx_regularity_scores *regularity = output(sizeof *regularity);
     double *explained = output(sizeof *explained);
-    OK(spx_measure_agreement_workspace_size(&scored, &scored, &bytes));
-    TRY_WORKSPACES(bytes,
-                   spx_measure_agreement(&scored, &scored, 2, workspace, size, agreement, &amount));
+    OK(spx_agreement_workspace_size(&scored, &scored, &bytes));
+    TRY_WORKSPACES(bytes, spx_agreement(&scored, &scored, 2, workspace, size, agreement, &amount));
     CHECK(agreement->accuracy == 1 && agreement->boundary_recall == 1);
-    OK(spx_measure_regularity_workspace_size(&scored, &bytes));
-    TRY_WORKSPACES(bytes, spx_measure_regularity(&scored, workspace, size, regularity, &amount));
+    OK(spx_regularity_workspace_size(&scored, &bytes));
+    TRY_WORKSPACES(bytes, spx_regularity(&scored, workspace, size, regularity, &amount));
     CHECK(regularity->regions == COUNT && regularity->largest == 1);
-    OK(spx_measure_explained_variation_workspace_size(&scored, &bytes));
-    TRY_WORKSPACES(bytes, spx_measure_explained_variation(&scored, &values, 1, workspace, size,
-                                                          explained, &amount));
+    OK(spx_explained_variation_workspace_size(&scored, 1, &bytes));
+    TRY_WORKSPACES(
+        bytes, spx_explained_variation(&scored, &values, 1, workspace, size, explained, &amount));
     CHECK(*explained > 0.999999 && *explained <= 1);
 }
 

@@ -48,11 +48,13 @@ pub fn patches(shape: Shape, count: usize, rng: &mut Rng) -> Vec<usize> {
 /// Interleaved 8-bit samples.
 pub fn picture(content: Content, shape: Shape, channels: usize, rng: &mut Rng) -> Vec<u8> {
     let colours: Vec<u8> = (0..9 * channels).map(|_| rng.u8(10..240)).collect();
-    let (patch, bright) = (patches(shape, 9, rng), rng.usize(..shape.pixels()));
+    let patch = patches(shape, 9, rng);
+    let bright = rng.usize(..shape.pixels());
     let sample = |index: usize| {
         let (pixel, channel) = (index / channels, index % channels);
         let [x, y, z] = position(shape, pixel);
-        let (dx, dy) = (x as f32 - shape.width as f32 / 2.0, y as f32 - shape.height as f32 / 2.0);
+        let dx = x as f32 - shape.width as f32 / 2.0;
+        let dy = y as f32 - shape.height as f32 / 2.0;
         match content {
             Content::Flat => colours[channel],
             Content::Noise => rng.u8(..),
@@ -92,8 +94,8 @@ pub fn mask(kind: usize, shape: Shape, rng: &mut Rng) -> Vec<u8> {
 
 /// The areas of the connected pieces of equal values other than `void`, by a plain flood fill.
 pub fn piece_areas<T: PartialEq + Copy>(values: &[T], void: T, shape: Shape) -> Vec<usize> {
-    let (sides, steps) =
-        ([shape.width, shape.height, shape.depth], [1, shape.width, shape.width * shape.height]);
+    let sides = [shape.width, shape.height, shape.depth];
+    let steps = [1, shape.width, shape.width * shape.height];
     let (mut seen, mut areas) = (vec![false; values.len()], Vec::new());
     for start in 0..values.len() {
         let (mut stack, mut area) = (vec![start], 0);

@@ -36,7 +36,8 @@ pub fn hold_on_random_input(method: Method, cases: std::ops::Range<u64>) {
     for seed in cases {
         println!("case {seed}");
         let rng = &mut Rng::with_seed(seed);
-        let (shape, channels) = (random_shape(method, rng), [1, 3, 3, 3, 2, 6][rng.usize(..6)]);
+        let shape = random_shape(method, rng);
+        let channels = [1, 3, 3, 3, 2, 6][rng.usize(..6)];
         let pixels = picture(CONTENTS[rng.usize(..CONTENTS.len())], shape, channels, rng);
         let mask = rng.bool().then(|| mask(rng.usize(..MASK_KINDS), shape, rng));
         let mut image = Image::plain(&pixels, shape, channels);
@@ -57,7 +58,8 @@ pub fn hold_on_random_input(method: Method, cases: std::ops::Range<u64>) {
         let result = try_segment(&image, &options, rng).unwrap();
         assert_regions(&result, shape, mask.as_deref(), options.count);
 
-        let (threads, vectors) = (rng.usize(1..6), Vectors::ALL[seed as usize % 4]);
+        let threads = rng.usize(1..6);
+        let vectors = Vectors::ALL[seed as usize % 4];
         options.execution =
             Execution { threads, vectors, parallel_for: Some(&on_threads), progress: None };
         assert!(
@@ -83,7 +85,8 @@ pub fn flat_pictures_get_even_areas(method: Method, cases: std::ops::Range<u64>)
     for seed in cases {
         let rng = &mut Rng::with_seed(seed);
         let shape = random_shape(method, rng);
-        let (pixels, count) = (vec![90_u8; shape.pixels() * 3], random_count(shape, rng));
+        let pixels = vec![90_u8; shape.pixels() * 3];
+        let count = random_count(shape, rng);
         let options = Options {
             compactness: [0.25, 0.25, 0.0, 1.0][seed as usize % 4],
             ..options(method, count)

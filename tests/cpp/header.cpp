@@ -141,7 +141,7 @@ void analyses_a_label_map() {
     superpix::Adjacency links;
     CHECK(superpix::adjacency(map, workspace, links).value() == 4);
     CHECK((links.neighbours == Indices{1, 0, 2, 1} && links.lengths == Indices{1, 1, 1, 1}));
-    const spx_csr_graph graph = {3, 4, 0, links.offsets.data(), links.neighbours.data(), {}, {}};
+    const spx_graph graph = {3, 4, 0, links.offsets.data(), links.neighbours.data(), {}, {}};
     std::vector<float> distances;
     CHECK(superpix::cluster(graph, 2, workspace, found, distances).value() == 2);
     CHECK(found.size() == 3 && found[0] != found[2] && distances.size() == 3);
@@ -163,16 +163,16 @@ void grows_the_adjacency() {
 void measures() {
     const int32_t halves[] = {0, 0, 1, 1}, whole[] = {0, 0, 0, 0};
     const spx_label_map two = {halves, 4, 1, 1, 2}, one = {whole, 4, 1, 1, 1};
-    spx_agreement agreement;
-    OK(superpix::measure_agreement(one, two, 2, workspace, agreement).status);
+    spx_agreement_scores agreement;
+    OK(superpix::agreement(one, two, 2, workspace, agreement).status);
     CHECK(agreement.accuracy == 0.5);
-    spx_regularity regularity;
-    OK(superpix::measure_regularity(two, workspace, regularity).status);
+    spx_regularity_scores regularity;
+    OK(superpix::regularity(two, workspace, regularity).status);
     CHECK(regularity.regions == 2);
     const float samples[] = {0, 2, 2, 4};
     const spx_view view = superpix::packed_view(samples, 4, 1);
     double explained;
-    OK(superpix::measure_explained_variation(two, view, 1, workspace, explained).status);
+    OK(superpix::explained_variation(two, view, 1, workspace, explained).status);
     CHECK(explained == 0.5);
 }
 

@@ -30,12 +30,15 @@ def test_statistics_agree_with_regionprops(image: Array) -> None:
     ours, axes = analysis.statistics(labels, image), labels.ndim
     for region in measure.regionprops(labels + 1, image):
         index, moments = region.label - 1, ours.moments[region.label - 1]
-        assert (ours.area[index], tuple(ours.bbox[index])) == (region.area, region.bbox)
+        assert (ours.area[index], (*ours.start[index], *ours.end[index])) == (
+            region.area,
+            region.bbox,
+        )
         np.testing.assert_allclose(ours.centroid[index], region.centroid)
         inertia = np.trace(moments) * np.eye(axes) - moments
         np.testing.assert_allclose(inertia, region.inertia_tensor, atol=1e-9)
-        np.testing.assert_allclose(ours.mean[index], region.intensity_mean)
-        np.testing.assert_allclose(ours.variance[index], region.intensity_std**2, atol=1e-9)
+        np.testing.assert_allclose(ours.means[index], region.intensity_mean)
+        np.testing.assert_allclose(ours.variances[index], region.intensity_std**2, atol=1e-9)
 
 
 def borders(labels: Array, edges: Array) -> dict[tuple[int, int], tuple[int, float]]:
@@ -77,7 +80,7 @@ def test_outlines_paint_and_members_agree_with_numpy(image: Array) -> None:
     drawn = analysis.overlay(labels, image, (1, 2, 3), "thick")
     assert np.array_equal(drawn, np.where(outline[..., None], (1, 2, 3), image))
 
-    means = analysis.statistics(labels, image).mean
+    means = analysis.statistics(labels, image).means
     painted = np.vstack([means, [-1, -1, -1]])[labels]
     assert np.array_equal(analysis.paint(labels, means, background=-1), painted)
     offsets, pixels = analysis.members(labels)
@@ -89,11 +92,11 @@ def test_outlines_paint_and_members_agree_with_numpy(image: Array) -> None:
     assert np.array_equal(analysis.snap(labels, classes), np.append(winners, -1)[labels])
 
 
-@pytest.mark.parametrize("style", ["opencv thin", "opencv thick"])
+@pytest.mark.parametrize("style", ["opencv_thin", "opencv_thick"])
 def test_the_contour_mask_is_opencvs(style: str) -> None:
     slic = cv2.ximgproc.createSuperpixelSLIC(PHOTO, cv2.ximgproc.SLIC, 15, 10)
     slic.iterate(3)
-    theirs = slic.getLabelContourMask(thick_line=style == "opencv thick")
+    theirs = slic.getLabelContourMask(thick_line=style == "opencv_thick")
     assert np.array_equal(analysis.boundary_mask(slic.getLabels(), style), theirs)
 
 
@@ -119,7 +122,7 @@ def test_repair_finds_the_pieces_and_merges_the_small() -> None:
 
 def test_a_map_with_nothing_in_it_has_no_regions() -> None:
     labels = np.full((3, 4), -1)
-    assert analysis.statistics(labels, np.full((3, 4), np.nan)).mean.shape == (0,)
+    assert analysis.statistics(labels, np.full((3, 4), np.nan)).means.shape == (0,)
     assert analysis.adjacency(labels).offsets.tolist() == [0]
     assert analysis.polygons(labels) == []
     assert np.array_equal(analysis.repair(labels, 5, min_percent=50), labels)

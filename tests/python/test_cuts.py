@@ -22,7 +22,7 @@ def test_the_defaults_are_those_of_the_method() -> None:
 
 @pytest.mark.parametrize(
     "setting",
-    [{"terminal_pairs": 1}, {"seed": 7}, {"colour_weight": 30}, {"normalise_width": False}],
+    [{"terminal_pairs": 1}, {"random_seed": 7}, {"colour_weight": 30}, {"normalise_width": False}],
 )
 def test_each_setting_reaches_the_library(setting: dict[str, Any]) -> None:
     labels = cuts(IMAGE, 30, **setting)

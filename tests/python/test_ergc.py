@@ -7,7 +7,7 @@ import pytest
 
 import superpix
 from superpix import Array
-from superpix_ergc import ergc, from_markers, from_points
+from superpix_ergc import ergc, from_markers, from_seeds
 
 NOISE = np.random.default_rng(0).integers(0, 256, (40, 60, 3), np.uint8)
 
@@ -50,9 +50,9 @@ def test_moving_lowers_the_integral() -> None:
 
 def test_points_come_in_numpy_order() -> None:
     image, bright = halves(20, 50)
-    assert np.array_equal(from_points(image, [(3, 2), (15, 45)]).labels, bright)
+    assert np.array_equal(from_seeds(image, [(3, 2), (15, 45)]).labels, bright)
     volume, bright = halves(4, 9, 30)
-    grown = from_points(volume, [(3, 8, 0), (0, 1, 29)], [5, 2], channel_axis=None)
+    grown = from_seeds(volume, [(3, 8, 0), (0, 1, 29)], [5, 2], channel_axis=None)
     assert np.array_equal(grown.labels, np.where(bright, 2, 5))
     assert grown.distances[3, 8, 0] == 0
 
@@ -78,7 +78,7 @@ def test_scribbles_fill_the_mask() -> None:
 )
 def test_bad_points_are_explained(points: Any, message: str) -> None:
     with pytest.raises(ValueError, match=message):
-        from_points(NOISE, points)
+        from_seeds(NOISE, points)
 
 
 def test_bad_settings_are_refused() -> None:

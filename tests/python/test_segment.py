@@ -92,8 +92,8 @@ def test_an_edge_map_can_be_given_back():
 
 def test_video_keeps_labels_and_reports_new_ones():
     video = Video(70)
-    (first, all_new), (second, none_new) = video.segment(PHOTO), video.segment(PHOTO)
+    (first, all_new), (second, none_new) = video.segment_frame(PHOTO), video.segment_frame(PHOTO)
     assert all_new.shape == (70,) and all_new.all() and not none_new.any()
     assert np.array_equal(first, second)
     with pytest.raises(ValueError, match="another shape"):
-        video.segment(np.tile(PHOTO, (2, 2, 1)))
+        video.segment_frame(np.tile(PHOTO, (2, 2, 1)))

@@ -136,18 +136,18 @@ pub struct Ergc {
     /// but black. A .npy array has negative numbers where there is no seed
     #[arg(long, value_name = "MAP")]
     pub markers: Option<PathBuf>,
-    /// Grow by the gradient rather than by the distance from each region's colour
-    #[arg(long)]
-    pub gradient: bool,
+    /// What it costs a region to grow [default: colour]
+    #[arg(long, value_enum)]
+    pub potential: Option<Potential>,
     /// Leave the seeds on their grid, rather than step to the least variance
     #[arg(long)]
-    pub no_perturb: bool,
+    pub no_perturb_seeds: bool,
     /// Hold no seeds back for the greatest distances
     #[arg(long)]
-    pub no_add: bool,
+    pub no_add_seeds: bool,
     /// Do not move weak regions
     #[arg(long)]
-    pub no_move: bool,
+    pub no_move_seeds: bool,
     /// How often to grow again from each region's most typical pixel
     #[arg(long, value_name = "TIMES")]
     pub iterations: Option<usize>,
@@ -167,7 +167,7 @@ pub struct Cuts {
     pub colour_weight: Option<f32>,
     /// Do not divide capacities by the width of the segment
     #[arg(long)]
-    pub no_width: bool,
+    pub no_normalise_width: bool,
 }
 
 #[derive(Args)]
@@ -207,6 +207,14 @@ pub enum BoundarySource {
     Model,
     /// The difference between neighbouring pixels
     Contrast,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Potential {
+    /// The distance from the region's mean colour
+    Colour,
+    /// The length of the gradient
+    Gradient,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, ValueEnum)]

@@ -25,8 +25,8 @@ impl Array {
 
     /// Plain channels from an array over z, y, x and channel.
     pub fn from_axes<T: Element>(samples: Array4<T>) -> Result<Self> {
-        let ((depth, height, width, channels), packed) =
-            (samples.dim(), samples.as_standard_layout());
+        let (depth, height, width, channels) = samples.dim();
+        let packed = samples.as_standard_layout();
         let bytes = bytemuck::cast_slice(packed.as_slice().unwrap_or_default()).to_vec();
         if bytes.is_empty() {
             return Err("the array is empty".into());
@@ -62,15 +62,7 @@ impl Array {
     }
 
     pub fn value(&self, pixel: usize, channel: usize) -> f64 {
-        let size = self.sample.size();
-        let bytes = &self.bytes[(pixel * self.channels + channel) * size..][..size];
-        match self.sample {
-            Sample::U8 => bytes[0].into(),
-            Sample::U16 => bytemuck::pod_read_unaligned::<u16>(bytes).into(),
-            Sample::I16 => bytemuck::pod_read_unaligned::<i16>(bytes).into(),
-            Sample::F32 => bytemuck::pod_read_unaligned::<f32>(bytes).into(),
-            Sample::F64 => bytemuck::pod_read_unaligned(bytes),
-        }
+        self.values().view.value([pixel, 0, 0], channel)
     }
 
     pub fn is_transparent(&self, pixel: usize) -> bool {

@@ -23,8 +23,12 @@ pub fn run(given: &Evaluation) -> Result<()> {
     if let Some(path) = &given.image {
         let array = read::image(path, given.layout).named(path.display())?;
         read::check_shape(path, array.shape, shape)?;
-        let mut workspace = vec![0; metrics::explained_variation_workspace_size(&regions)?];
-        let explained = metrics::explained_variation(&regions, &array.values(), &mut workspace);
+        let mut workspace =
+            vec![
+                0;
+                metrics::explained_variation_workspace_size(&regions, array.values().channels)?
+            ];
+        let explained = metrics::explained_variation(&regions, array.values(), &mut workspace);
         scores.push(("explained_variation", explained.named(path.display())?));
     }
 
@@ -55,7 +59,7 @@ fn agreement(given: &Evaluation, regions: &LabelMap<'_>) -> Result<[(&'static st
     // A truth of one segment says nothing about recall.
     let outlined: Vec<_> = all.iter().copied().filter(|one| one.truth_boundary > 0).collect();
     Ok([
-        ("asa", mean(&all, |one| one.accuracy)),
+        ("accuracy", mean(&all, |one| one.accuracy)),
         (
             "boundary_recall",
             mean(if outlined.is_empty() { &all } else { &outlined }, |one| one.boundary_recall),

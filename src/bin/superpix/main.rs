@@ -4,8 +4,10 @@ mod arguments;
 mod array;
 mod batch;
 mod evaluate;
+mod maps;
 mod read;
 mod segment;
+mod settings;
 mod sources;
 mod write;
 

@@ -1,13 +1,14 @@
-//! Turns the arguments into the library's options, and makes the call.
+//! Makes the library's call for each input.
 
-use crate::arguments::{self, BoundarySource, Job, Product};
+use crate::Result;
+use crate::arguments::{Job, Product};
 use crate::array::Array;
-use crate::sources::{Companion, Source};
-use crate::{Result, read};
+use crate::maps::Maps;
+use crate::settings;
+use crate::sources::Source;
 use std::path::{Path, PathBuf};
 use superpix::hierarchy::{Hierarchy, Merge};
-use superpix::{Boundaries, CutsOptions, ErgcOptions, ErgcPotential, Execution, Image, Method};
-use superpix::{Options, Outputs, Seeds, Segmentation, View, video};
+use superpix::{Image, Options, Outputs, Segmentation, video};
 
 /// What one run gives.
 pub struct Regions {
@@ -20,20 +21,10 @@ pub struct Regions {
     pub renewed: Option<Vec<u8>>,
 }
 
-/// The maps that go with one input.
-pub struct Maps {
-    mask: Option<Vec<u8>>,
-    depth: Option<Array>,
-    edges: Option<Array>,
-    markers: Option<Vec<i32>>,
-}
-
 pub struct Segmenter<'a> {
     job: &'a Job,
     /// Falling.
     counts: Vec<usize>,
-    /// The mask, the depth map, the edge map and the markers.
-    companions: [Option<Companion>; 4],
     workspace: Vec<u8>,
     /// In a sequence, the folder of the last frame and what that frame left for the next.
     sequence: Option<(Option<PathBuf>, Vec<u8>)>,
@@ -49,45 +40,12 @@ impl<'a> Segmenter<'a> {
         if job.sequence && (counts.len() > 1 || job.write.iter().any(is_extra)) {
             return Err("a sequence has one count, and neither distances nor strength".into());
         }
-        let paths = [&job.data.mask, &job.data.depth_map, &job.data.edge_map, &job.ergc.markers];
-        let [mask, depth, edges, markers] =
-            paths.map(|path| path.as_deref().map(Companion::find).transpose());
-        Ok(Self {
-            job,
-            counts,
-            companions: [mask?, depth?, edges?, markers?],
-            workspace: Vec::new(),
-            sequence: None,
-        })
-    }
-
-    pub fn companion_files(&self) -> impl Iterator<Item = &PathBuf> {
-        self.companions.iter().flatten().flat_map(Companion::files)
-    }
-
-    pub fn read_maps(&self, source: &Source, array: &Array) -> Result<Maps> {
-        let [mask, depth, edges, markers] = self
-            .companions
-            .each_ref()
-            .map(|companion| companion.as_ref().map(|found| found.of(source)).transpose());
-        let [mask, depth, edges] = [mask?, depth?, edges?]
-            .map(|path| path.map(|path| read::map(path, array.shape)).transpose());
-        let keep = |is_void: &dyn Fn(usize) -> bool| {
-            (0..array.shape.pixels()).map(|pixel| u8::from(!is_void(pixel))).collect()
-        };
-        let opaque =
-            self.job.data.mask_transparent.then(|| keep(&|pixel| array.is_transparent(pixel)));
-        let markers = markers?.map(|path| {
-            let (markers, shape) = read::markers(path)?;
-            read::check_shape(path, shape, array.shape).map(|()| markers)
-        });
-        let mask = mask?.map(|mask| keep(&|pixel| mask.is_blank(pixel))).or(opaque);
-        Ok(Maps { mask, depth: depth?, edges: edges?, markers: markers.transpose()? })
+        Ok(Self { job, counts, workspace: Vec::new(), sequence: None })
     }
 
     pub fn segment(&mut self, source: &Source, array: &Array, maps: &Maps) -> Result<Regions> {
-        let (image, options) =
-            (describe(self.job, array, maps)?, options(self.job, self.counts[0], maps));
+        let image = settings::describe(self.job, array, maps)?;
+        let options = settings::options(self.job, self.counts[0], maps);
         if self.job.sequence {
             self.frame(source, &image, &options)
         } else {
@@ -110,8 +68,8 @@ impl<'a> Segmenter<'a> {
             state.resize(video::state_size(image, options)?, 0);
         }
         let workspace = grown(&mut self.workspace, video::workspace_size(image, options)?);
-        let (mut labels, mut renewed) =
-            (vec![0; image.shape.pixels()], vec![0; options.count.min(image.shape.pixels())]);
+        let mut labels = vec![0; image.shape.pixels()];
+        let mut renewed = vec![0; options.count.min(image.shape.pixels())];
         let count = video::segment_frame(
             image,
             options,
@@ -127,7 +85,8 @@ impl<'a> Segmenter<'a> {
 
     fn still(&mut self, image: &Image<'_>, options: &Options<'_>) -> Result<Regions> {
         let workspace = grown(&mut self.workspace, superpix::workspace_size(image, options)?);
-        let (pixels, wants) = (image.shape.pixels(), |product| self.job.write.contains(&product));
+        let pixels = image.shape.pixels();
+        let wants = |product| self.job.write.contains(&product);
         let needs_hierarchy = self.counts.len() > 1 || wants(Product::Strength);
         let mut labels = vec![0; pixels];
         let mut distances = wants(Product::Distances).then(|| vec![0.0; pixels]);
@@ -155,71 +114,4 @@ fn grown(workspace: &mut Vec<u8>, size: usize) -> &mut [u8] {
         *workspace = vec![0; size];
     }
     workspace
-}
-
-fn describe<'a>(job: &'a Job, array: &'a Array, maps: &'a Maps) -> Result<Image<'a>> {
-    let (data, shape) = (&job.data, array.shape);
-    let weights = Some(&data.weights[..]).filter(|weights| !weights.is_empty());
-    let image = array.image();
-    let spacing = match (&data.spacing[..], shape.depth) {
-        ([], _) => image.spacing,
-        (&[y, x], 1) => [x, y, 1.0],
-        (&[z, y, x], 2..) => [x, y, z],
-        _ => return Err("--spacing takes Y,X for a picture and Z,Y,X for a volume".into()),
-    };
-    Ok(Image {
-        mask: maps.mask.as_ref().map(|mask| View::packed(mask, shape, 1)),
-        depth_map: maps.depth.as_ref().map(|depth| depth.values().view),
-        depth_weight: data.depth_weight.unwrap_or(image.depth_weight),
-        weights,
-        range: data.range,
-        spacing,
-        ..image
-    })
-}
-
-fn options<'a>(job: &Job, count: usize, maps: &'a Maps) -> Options<'a> {
-    // Markers bring their own count.
-    let highest_marker = maps.markers.as_ref().and_then(|markers| markers.iter().max());
-    Options {
-        count: highest_marker.map_or(count, |&label| label.max(0) as usize + 1),
-        method: match job.method {
-            arguments::Method::Fast => Method::Fast,
-            arguments::Method::Accurate => Method::Accurate,
-            arguments::Method::Ergc => Method::Ergc,
-            arguments::Method::Cuts => Method::Cuts,
-        },
-        compactness: job.compactness,
-        min_island_area: job.data.min_island_area,
-        boundaries: match (&maps.edges, job.boundaries) {
-            (Some(edges), _) => Boundaries::PixelMap(edges.values().view),
-            (None, Some(BoundarySource::Model)) => Boundaries::Model,
-            (None, Some(BoundarySource::Contrast)) => Boundaries::Contrast,
-            (None, None) => Boundaries::Default,
-        },
-        ergc: (job.ergc != Default::default()).then(|| ergc_options(&job.ergc, maps)),
-        cuts: (job.cuts != Default::default()).then(|| cuts_options(&job.cuts)),
-        execution: Execution::rayon(),
-    }
-}
-
-fn ergc_options<'a>(given: &arguments::Ergc, maps: &'a Maps) -> ErgcOptions<'a> {
-    ErgcOptions {
-        potential: if given.gradient { ErgcPotential::Gradient } else { ErgcPotential::Colour },
-        seeds: maps.markers.as_deref().map_or(Seeds::Grid, Seeds::Markers),
-        perturb_seeds: !given.no_perturb,
-        add_seeds: !given.no_add,
-        move_seeds: !given.no_move,
-        iterations: given.iterations.unwrap_or(0),
-    }
-}
-
-fn cuts_options(given: &arguments::Cuts) -> CutsOptions {
-    let defaults = CutsOptions::default();
-    CutsOptions {
-        terminal_pairs: given.terminal_pairs.unwrap_or(defaults.terminal_pairs),
-        seed: given.random_seed.unwrap_or(defaults.seed),
-        colour_weight: given.colour_weight.unwrap_or(defaults.colour_weight),
-        normalise_width: !given.no_width,
-    }
 }

@@ -75,12 +75,13 @@ fn names(paths: &[PathBuf]) -> Vec<OsString> {
     let folded = |name: Option<&OsStr>| name.unwrap_or_default().to_string_lossy().to_lowercase();
     let mut stems = HashMap::<_, usize>::new();
     paths.iter().for_each(|path| *stems.entry(folded(path.file_stem())).or_default() += 1);
-    let (mut taken, mut repeats) = (HashSet::new(), HashMap::<_, usize>::new());
+    let mut taken = HashSet::new();
+    let mut repeats = HashMap::<_, usize>::new();
     let name = |path: &PathBuf| {
         let base =
             if stems[&folded(path.file_stem())] > 1 { path.file_name() } else { path.file_stem() };
-        let (mut name, repeats) =
-            (base.unwrap_or_default().to_owned(), repeats.entry(folded(base)).or_insert(1));
+        let mut name = base.unwrap_or_default().to_owned();
+        let repeats = repeats.entry(folded(base)).or_insert(1);
         while !taken.insert(folded(Some(&name))) {
             *repeats += 1;
             name = base.unwrap_or_default().to_owned();
@@ -89,44 +90,4 @@ fn names(paths: &[PathBuf]) -> Vec<OsString> {
         name
     };
     paths.iter().map(name).collect()
-}
-
-/// A map that goes with the inputs: one file for all, or a folder with one for each.
-pub enum Companion {
-    File(PathBuf),
-    Folder(PathBuf, HashMap<OsString, Vec<PathBuf>>),
-}
-
-impl Companion {
-    pub fn find(path: &Path) -> Result<Self> {
-        if !path.metadata().named(path.display())?.is_dir() {
-            return Ok(Self::File(path.into()));
-        }
-        let mut by_stem = HashMap::<_, Vec<_>>::new();
-        for file in files(path)? {
-            by_stem.entry(file.file_stem().unwrap_or_default().into()).or_default().push(file);
-        }
-        Ok(Self::Folder(path.into(), by_stem))
-    }
-
-    pub fn files(&self) -> Vec<&PathBuf> {
-        match self {
-            Self::File(path) => vec![path],
-            Self::Folder(_, by_stem) => by_stem.values().flatten().collect(),
-        }
-    }
-
-    /// The file that goes with a source.
-    pub fn of(&self, source: &Source) -> Result<&Path> {
-        let (folder, by_stem) = match self {
-            Self::File(path) => return Ok(path),
-            Self::Folder(folder, by_stem) => (folder.display(), by_stem),
-        };
-        let stem = source.path.as_deref().and_then(Path::file_stem).unwrap_or(&source.name);
-        match by_stem.get(stem).map(Vec::as_slice) {
-            Some([file]) => Ok(file),
-            Some(_) => Err(format!("{folder} holds several files named {}", stem.display()).into()),
-            None => Err(format!("{folder} holds no file named {}", stem.display()).into()),
-        }
-    }
 }

@@ -51,7 +51,8 @@ fn convolve_groups<S: Simd, const GROUP: usize, const STRIDE: usize>(
             for (index, group) in groups.iter_mut().enumerate() {
                 let sums = sum_group::<S, GROUP, STRIDE>(simd, window, filter, index * GROUP);
                 for (two, sums) in group.chunks_exact_mut(2).zip(sums.chunks_exact(2)) {
-                    let (first, second) = (sums[0] >> filter.shift, sums[1] >> filter.shift);
+                    let first = sums[0] >> filter.shift;
+                    let second = sums[1] >> filter.shift;
                     let values = simd.saturating_narrow_i32x16(first, second);
                     values.max(floor).store_slice(two.as_flattened_mut());
                 }

@@ -126,8 +126,8 @@ impl<'a> Stream<'a> {
             }
             let (described, head) = (&self.rings[0], &self.rings[HEAD]);
             let at = [head.columns.start, y];
-            let (described, head) =
-                (described.from(at, 0), &head.from(at, 0)[..head.columns.len()]);
+            let described = described.from(at, 0);
+            let head = &head.from(at, 0)[..head.columns.len()];
             dispatch!(level, simd => cells::emit(simd, head, described, [left, width], edges));
             edges.chunks_mut(2 * width).for_each(|row| row[width - 1] = 0);
         }

@@ -76,7 +76,8 @@ fn plain_block(maps: &[Map], x: i32, y: i32, block: usize) -> Block {
             sums.map(|sum| (sum >> shift).clamp(if rectify { 0 } else { -32768 }, 32767) as i16)
         }
         Operation::Merge { skip } => {
-            let (coarse, skip) = (source.at(x / 2, y / 2, block), maps[skip].at(x, y, block));
+            let coarse = source.at(x / 2, y / 2, block);
+            let skip = maps[skip].at(x, y, block);
             core::array::from_fn(|lane| coarse[lane].saturating_add(skip[lane]).max(0))
         }
     }

@@ -12,7 +12,7 @@ use super::{Job, Problem};
 use crate::cut::{Energy, Splitter};
 use crate::error::{Result, Status};
 use crate::hierarchy::{Merge, complete};
-use crate::options::Options;
+use crate::methods::Options;
 use crate::workspace::Arena;
 use segments::Segments;
 
@@ -32,12 +32,18 @@ pub(super) fn run(
     labels: &mut [i32],
     mut merges: Option<&mut [Merge]>,
 ) -> Result<()> {
-    let (problem, settings) = (job.problem, options.cuts.unwrap_or_default());
-    let terms = (settings.colour_weight, settings.normalise_width);
+    let problem = job.problem;
+    let settings = options.cuts.unwrap_or_default();
     let splitter = Splitter {
-        energy: Energy::new(&job.raster, problem.spacing, problem.compactness, terms),
+        energy: Energy::new(
+            &job.raster,
+            problem.spacing,
+            problem.compactness,
+            settings.colour_weight,
+            settings.normalise_width,
+        ),
         pairs: settings.terminal_pairs as usize,
-        seed: settings.seed,
+        seed: settings.random_seed,
         least_area: job.valid.div_ceil(SMALLEST_SHARE * job.count),
         level: job.runner.level,
     };

@@ -13,7 +13,7 @@ pub struct CutsOptions {
     /// farthest pair. They are tried eight at a time, and eight is the default.
     pub terminal_pairs: u32,
     /// Seeds the generator that draws the other pairs.
-    pub seed: u32,
+    pub random_seed: u32,
     /// The weight of the colour term, from 0, which turns it off, to 100. The default is 1.
     pub colour_weight: f32,
     /// Whether capacities are divided by the width of the segment, as they are by default.
@@ -22,7 +22,7 @@ pub struct CutsOptions {
 
 impl Default for CutsOptions {
     fn default() -> Self {
-        Self { terminal_pairs: 8, seed: 0, colour_weight: 1.0, normalise_width: true }
+        Self { terminal_pairs: 8, random_seed: 0, colour_weight: 1.0, normalise_width: true }
     }
 }
 

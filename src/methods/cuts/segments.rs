@@ -64,7 +64,8 @@ pub(super) struct Segments<'a> {
 
 impl<'a> Segments<'a> {
     pub fn carve(arena: &mut Arena<'a>, problem: &Problem) -> Self {
-        let (pixels, workers) = (problem.shape.pixels(), problem.workers.min(BATCH));
+        let pixels = problem.shape.pixels();
+        let workers = problem.workers.min(BATCH);
         let each = Splitter::scratch_size(pixels.min(AREA_EACH));
         Self {
             records: arena.take(problem.count),
@@ -141,7 +142,9 @@ impl<'a> Segments<'a> {
         remaining: usize,
         runner: &Runner<'_>,
     ) -> Result<()> {
-        let (owners, width, area) = (shareable(owners), self.width, self.records[largest].area);
+        let owners = shareable(owners);
+        let width = self.width;
+        let area = self.records[largest].area;
         let split = |record: &mut Record, slots: &mut [Run], scratch: &mut [u8]| {
             let (used, first_slot) = (record.runs as usize, record.first_slot);
             record.split =
@@ -167,7 +170,8 @@ impl<'a> Segments<'a> {
 
         let (mut rest, mut passed) = (&mut *self.slots, 0);
         let items = batch.iter_mut().map(|(_, record)| {
-            let (skipped, area) = ((record.first_slot - passed) as usize, record.area as usize);
+            let skipped = (record.first_slot - passed) as usize;
+            let area = record.area as usize;
             let slots;
             (slots, rest) = core::mem::take(&mut rest)[skipped..].split_at_mut(area);
             passed = record.first_slot + record.area;

@@ -1,9 +1,9 @@
 //! Iterative ERGC (section 4.4): grows again from each region's most typical pixel, and keeps the
 //! seeds that gave the least integral of the distance.
 
-use super::growth::Growth;
 use super::picture::{Picture, squared_separation};
 use crate::error::Result;
+use crate::grow::Growth;
 use crate::parallel::Runner;
 use crate::workspace::Arena;
 
@@ -66,7 +66,8 @@ impl<'a> Iteration<'a> {
         let (picture, means) = (&growth.terrain, &growth.means);
         self.candidates.fill(Candidate { colour_distance: u32::MAX, separation: 0, vertex: 0 });
         for (vertex, &label) in (0..).zip(&*growth.front.labels).filter(|(_, label)| **label >= 0) {
-            let (region, features) = (label as usize, picture.features(vertex as usize));
+            let region = label as usize;
+            let features = picture.features(vertex as usize);
             let mean = means.colours[region * means.quads..].as_flattened();
             let offsets = features.iter().zip(mean).map(|(&value, mean)| f32::from(value) - mean);
             let colour_distance = offsets.map(|offset| offset * offset).sum::<f32>().to_bits();

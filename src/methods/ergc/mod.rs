@@ -3,23 +3,19 @@
 //! Buyssens, Gardin, Ruan and Elmoataz, "Eikonal-based region growing for efficient clustering",
 //! Image and Vision Computing 32(12), 2014. Its Algorithm 1 is in [`crate::march`].
 
-mod growth;
 mod iterate;
 mod options;
 mod picture;
-mod refine;
 mod seeding;
-mod tournament;
 
-pub(crate) use growth::{Growth, Terrain, flood};
 pub use options::{ErgcOptions, ErgcPotential, MAX_ERGC_ITERATIONS, Seed, Seeds};
-pub(crate) use refine::{Refinement, first_seeds};
 
 use super::{Job, Problem};
 use crate::error::{Result, Status};
+use crate::grow::{Growth, Refinement, first_seeds};
 use crate::limits::MAX_REGIONS;
 use crate::march::{Buckets, Domain};
-use crate::options::Options;
+use crate::methods::Options;
 use crate::workspace::Arena;
 use iterate::Iteration;
 use picture::{PAPER_COMPACTNESS, Picture, UNIT};
@@ -36,7 +32,6 @@ pub(super) fn caller_seeds(options: &Options<'_>) -> Option<usize> {
 
 pub(super) fn scratch_size(problem: &Problem, options: &Options<'_>) -> Result<u64> {
     options.ergc.unwrap_or_default().check()?;
-    Status::Count.unless(options.count > 0)?;
     Status::TooLarge.unless(caller_seeds(options).is_none_or(|labels| labels <= MAX_REGIONS))?;
     Ok(match problem.shape.is_volume() {
         true => Arena::measure(|arena| Stages::<3>::carve(arena, problem, options)),

@@ -1,11 +1,11 @@
 //! The potentials on a picture or a volume (section 4.1): colour (equation 3) or gradient, with
 //! edges (equation 13) and the spatial constraint (equation 12).
 
-use super::growth::Terrain;
 use super::{ErgcPotential, Job, Problem};
-use crate::image::{LabCode, Raster};
+use crate::grow::Terrain;
+use crate::image::LabCode;
 use crate::march::{ColourPotential, Domain, Front, Grid, Potential, Samples};
-use crate::options::DEFAULT_COMPACTNESS;
+use crate::methods::DEFAULT_COMPACTNESS;
 use crate::regions::Means;
 use crate::workspace::Arena;
 use fearless_simd::{Level, dispatch, prelude::*};
@@ -58,8 +58,8 @@ impl<'a, const AXES: usize> Picture<'a, AXES> {
             samples: Samples::carve(arena, &grid, problem.channels),
             level: Level::baseline(),
             gradients: arena.take(each_if(potential == ErgcPotential::Gradient)),
-            edges: Samples::carve(arena, &grid, if problem.with_edges { AXES } else { 0 }),
-            peaks: arena.take(each_if(problem.with_edges)),
+            edges: Samples::carve(arena, &grid, if problem.has_edges() { AXES } else { 0 }),
+            peaks: arena.take(each_if(problem.has_edges())),
             origins: arena.take(grid.vertices()),
             stiffness: 0.0,
         }
@@ -69,8 +69,8 @@ impl<'a, const AXES: usize> Picture<'a, AXES> {
     pub fn load(&mut self, job: &Job<'_>, front: &mut Front<'_>) {
         self.level = job.runner.level;
         self.samples.load(&self.grid, &job.raster, [0; 3], front);
-        if let Some(features) = job.raster.edges {
-            self.edges.load(&self.grid, &Raster { features, ..job.raster }, [0; 3], front);
+        if let Some(edges) = job.raster.edges {
+            self.edges.copy(&self.grid, &edges, [0; 3]);
         }
         for vertex in (0..self.gradients.len()).filter(|&vertex| front.open[vertex] != 0) {
             self.gradients[vertex] = LEVELS * self.gradient(vertex, front.open);
@@ -163,8 +163,7 @@ impl<const AXES: usize> FullPotential<'_, AXES> {
     #[inline(always)]
     fn peak(&self, source: usize, target: usize) -> Option<u8> {
         let so_far = *self.peaks.get(source)?;
-        let axis =
-            self.grid.steps[1..].iter().filter(|&&step| source.abs_diff(target) >= step).count();
+        let axis = self.grid.axis_between(source, target);
         Some(so_far.max(self.edges[source.min(target)][axis]))
     }
 }

@@ -1,9 +1,9 @@
 //! The first seeds on a picture: a grid (section 2.3), or the caller's (figure 2).
 
-use super::growth::Growth;
 use super::picture::Picture;
 use super::{Job, Seed};
 use crate::error::{Result, Status};
+use crate::grow::Growth;
 use crate::march::{Domain, seeds};
 
 /// With fewer pixels to a seed than this, there is no room to perturb them.
@@ -12,7 +12,9 @@ const LEAST_ROOM: usize = 4;
 impl<const AXES: usize> Growth<'_, Picture<'_, AXES>> {
     /// Spreads `wanted` seeds, and more if pieces of the mask need them. Returns their number.
     pub(super) fn place_grid(&mut self, job: &Job<'_>, wanted: usize, perturb: bool) -> usize {
-        let (picture, valid, seeds) = (&self.terrain, &*self.valid, &mut self.seeds[..wanted]);
+        let picture = &self.terrain;
+        let valid = &*self.valid;
+        let seeds = &mut self.seeds[..wanted];
         seeds::spread(&picture.grid, valid, job.valid, seeds);
         if perturb && job.valid / wanted >= LEAST_ROOM {
             seeds::settle(&picture.grid, self.front.open, seeds, |at| variance(picture, valid, at));
@@ -54,7 +56,9 @@ fn variance<const AXES: usize>(picture: &Picture<'_, AXES>, valid: &[u8], vertex
         around.filter(|&other| valid[other] != 0).chain([vertex])
     };
     let count = members().count() as u32;
-    let (values, quads, mut scatter) = (&*picture.samples.values, picture.samples.quads, 0);
+    let values = &*picture.samples.values;
+    let quads = picture.samples.quads;
+    let mut scatter = 0;
     for quad in 0..quads {
         let (mut sums, mut squares) = ([0; 4], [0; 4]);
         for member in members() {

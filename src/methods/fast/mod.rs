@@ -39,7 +39,8 @@ pub(super) fn run(
     let mut tracker = tracker.filter(|_| cfg!(feature = "video"));
     let mut regions = draw(&recipe, job, scratch, labels, tracker.as_deref_mut())?;
 
-    let (runner, masked) = (job.runner.part(0.9, 1.0), job.raster.mask().is_some());
+    let runner = job.runner.part(0.9, 1.0);
+    let masked = job.raster.mask().is_some();
     let origins = tracker.as_mut().map(|tracker| &mut *tracker.origins).unwrap_or_default();
     if masked {
         origins.iter_mut().skip(regions).for_each(|origin| *origin = -1);
@@ -68,7 +69,9 @@ fn draw(
     labels: &mut [i32],
     mut tracker: Option<&mut Tracker<'_>>,
 ) -> Result<usize> {
-    let (levels, runner, mut arena) = (recipe.plan.levels(), &job.runner, Arena::new(scratch));
+    let levels = recipe.plan.levels();
+    let runner = &job.runner;
+    let mut arena = Arena::new(scratch);
     let (last, averaging) = (levels.len() - 1, runner.part(0.0, 0.0));
     let mut rasters: [Raster<'_>; MAX_LEVELS] = [job.raster; MAX_LEVELS];
     for level in 1..=last {
@@ -113,7 +116,7 @@ fn draw(
         (tiles.kept, tiles.eager) = (tiles.kept.filter(|_| !tiles.eager), true);
     }
     let cost = MergeCost::new(&rasters[last], recipe.tuning.sensitivity());
-    graph.merge(job.count, cost, &runner.part(0.4, 0.5), &mut |_, _| {})?;
+    graph.merge(job.count, cost, &runner.part(0.4, 0.5), &mut |_| {})?;
     graph.relabel(cell_labels);
     let regions = graph.count;
     graph.means.first(regions).round_into(palette);

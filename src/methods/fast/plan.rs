@@ -1,5 +1,6 @@
 //! How coarsely to march: the levels of cells, and the tiles of the coarsest.
 
+use crate::floats::smaller;
 use crate::image::Shape;
 use crate::march::seeds::part;
 
@@ -31,7 +32,7 @@ pub(super) struct Level {
 impl Level {
     /// The shortest side of a cell.
     pub fn finest(&self) -> f32 {
-        self.spacing[..self.shape.axes()].iter().fold(f32::MAX, |a, &b| if b < a { b } else { a })
+        self.spacing[..self.shape.axes()].iter().copied().fold(f32::MAX, smaller)
     }
 
     /// Coarsens the axes whose cells are shortest, so that cells tend toward cubes.
@@ -40,7 +41,7 @@ impl Level {
         // A volume keeps two slices, and so stays one.
         let shrinks = |axis: usize| sides[axis] > if axis == 2 { 3 } else { 1 };
         let lengths = (0..3).filter(|&axis| shrinks(axis)).map(|axis| self.spacing[axis]);
-        let shortest = lengths.fold(f32::MAX, |a, b| if b < a { b } else { a });
+        let shortest = lengths.fold(f32::MAX, smaller);
         let grows = |axis: usize| shrinks(axis) && self.spacing[axis] <= 1.42 * shortest;
         let factors = [0, 1, 2].map(|axis| if grows(axis) { factor } else { 1 });
         Self {
@@ -63,7 +64,8 @@ impl Plan {
     /// The cells wanted over the whole of `shape`, for `regions` over `valid` of its pixels.
     pub fn cells_wanted(shape: Shape, valid: usize, regions: usize, fineness: usize) -> u64 {
         let over = |pixels: usize| {
-            let (fewest, growth) = (fewest_cells(shape), if shape.is_volume() { 4 } else { 1 });
+            let fewest = fewest_cells(shape);
+            let growth = if shape.is_volume() { 4 } else { 1 };
             let cheap =
                 (pixels / CHEAP_CELL_AREA).min(regions.max(48).saturating_mul(MOST_CELLS * growth));
             let wanted = (regions as u64 * fewest as u64).max(cheap as u64) * fineness as u64;
@@ -83,8 +85,8 @@ impl Plan {
         let suffices = |level: &Level| level.shape.pixels() as u64 >= wanted;
         let mut count = 1;
         while count < MAX_LEVELS {
-            let (halved, thirded) =
-                (levels[count - 1].coarsened(2), levels[count - 1].coarsened(3));
+            let halved = levels[count - 1].coarsened(2);
+            let thirded = levels[count - 1].coarsened(3);
             if !suffices(&halved) || halved.factors == [1; 3] {
                 break;
             }
@@ -115,7 +117,8 @@ impl Plan {
 
     /// The pixel in the middle of a cell of the march.
     pub fn middle_pixel(&self, cell: usize) -> usize {
-        let (shape, position) = (self.levels[0].shape, self.coarsest().shape.position(cell));
+        let shape = self.levels[0].shape;
+        let position = self.coarsest().shape.position(cell);
         shape.index([0, 1, 2].map(|axis| {
             let side: usize = self.levels().iter().map(|level| level.factors[axis]).product();
             (position[axis] * side + side / 2).min(shape.sides()[axis] - 1)
@@ -128,8 +131,8 @@ impl Plan {
 
     /// The corner and the shape of a tile.
     pub fn tile(&self, index: usize) -> ([usize; 3], Shape) {
-        let (at, sides) =
-            (Shape::from_sides(self.tiles).position(index), self.coarsest().shape.sides());
+        let at = Shape::from_sides(self.tiles).position(index);
+        let sides = self.coarsest().shape.sides();
         let ranges = [0, 1, 2].map(|axis| part(sides[axis], self.tiles[axis], at[axis]));
         (
             ranges.each_ref().map(|range| range.start),

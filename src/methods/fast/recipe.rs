@@ -1,6 +1,6 @@
 //! The plan and the settings for one image, and the buffers that they need.
 
-use super::plan::Plan;
+use super::plan::{Level, Plan};
 use super::tiles::Tiles;
 use super::tuning::{MOST_SWEEPS, Tuning};
 use crate::image::{Cells, PlanesMut};
@@ -10,7 +10,7 @@ use crate::workspace::{Arena, PerWorker};
 
 pub(super) struct Recipe<'a> {
     pub problem: &'a Problem,
-    pub tuning: Tuning,
+    pub tuning: Tuning<'a>,
     pub plan: Plan,
     pub count: usize,
 }
@@ -77,14 +77,15 @@ impl<'a> Recipe<'a> {
     }
 
     pub fn carve_cells<'w>(&self, arena: &mut Arena<'w>, level: usize) -> Cells<'w> {
-        let (level, Problem { channels, with_edges, masked, .. }) =
-            (self.plan.levels()[level], *self.problem);
-        Cells::carve(arena, (level.shape, level.factors), channels, with_edges, masked)
+        let Level { shape, factors, .. } = self.plan.levels()[level];
+        let problem = self.problem;
+        Cells::carve(arena, shape, factors, problem.channels, problem.has_edges(), problem.masked)
     }
 
     pub fn carve_buffers<'w>(&self, arena: &mut Arena<'w>) -> Buffers<'w> {
         let levels = self.plan.levels();
-        let (cells, channels) = (self.plan.coarsest().shape, self.problem.channels);
+        let cells = self.plan.coarsest().shape;
+        let channels = self.problem.channels;
         let marching =
             Arena::measure(|arena| (self.carve_graph(arena), self.carve_tiles(arena, &mut [])));
         let relaxing = Arena::measure(|arena| self.carve_rings(arena));
@@ -115,7 +116,8 @@ impl<'a> Recipe<'a> {
     }
 
     pub fn carve_rings<'w>(&self, arena: &mut Arena<'w>) -> PerWorker<'w> {
-        let Problem { shape, channels, with_edges, workers, .. } = *self.problem;
+        let Problem { shape, channels, workers, .. } = *self.problem;
+        let with_edges = self.problem.has_edges();
         let size =
             Relaxation::scratch_size(shape, channels, with_edges, self.most_regions(), MOST_SWEEPS);
         arena.take_per_worker(workers.min(Relaxation::most_workers(shape, MOST_SWEEPS)), size)

@@ -57,12 +57,12 @@ impl<'a> Scratch<'a> {
         grid: &Grid<AXES>,
         problem: &Problem,
     ) -> Self {
-        let Problem { channels, with_edges, tracking, .. } = *problem;
+        let Problem { channels, tracking, .. } = *problem;
         let front = Front::carve(arena, grid, grid.shape.pixels(), Tuning::new(problem).buckets());
         Self {
             front,
             samples: Samples::carve(arena, grid, channels),
-            edges: with_edges.then(|| Samples::carve(arena, grid, AXES)),
+            edges: problem.has_edges().then(|| Samples::carve(arena, grid, AXES)),
             claimed: arena.take(if tracking { grid.shape.pixels() + 1 } else { 0 }),
         }
     }
@@ -71,7 +71,9 @@ impl<'a> Scratch<'a> {
 impl<'a> Tiles<'a> {
     pub fn new(recipe: &'a Recipe<'a>, cells: Raster<'a>) -> Self {
         let Recipe { problem, tuning, plan, .. } = recipe;
-        let (seeds, floor, hugs_rims) = (recipe.seeds(), tuning.floor(), tuning.hugs_rims());
+        let seeds = recipe.seeds();
+        let floor = tuning.floor();
+        let hugs_rims = tuning.hugs_rims();
         Self { problem, plan, cells, seeds, floor, hugs_rims, kept: None, eager: false }
     }
 
@@ -93,10 +95,12 @@ impl<'a> Tiles<'a> {
         runner: &Runner<'_>,
     ) -> Result<()> {
         let shape = self.cells.shape();
-        let (valid, borders_each) =
-            (self.valid_in([0; 3], shape), RegionGraph::borders_each(shape));
+        let valid = self.valid_in([0; 3], shape);
+        let borders_each = RegionGraph::borders_each(shape);
         let mut means = graph.means.first(graph.means.areas.len());
-        let (mut borders, mut slots, mut regions) = (&mut *graph.borders, &mut *graph.slots, 0);
+        let mut borders = &mut *graph.borders;
+        let mut slots = &mut *graph.slots;
+        let mut regions = 0;
         graph.origins.fill(-1);
         let mut origins = &mut *graph.origins;
         let tiles = (0..self.plan.tiles()).map(|index| {
@@ -127,7 +131,8 @@ impl<'a> Tiles<'a> {
             Ok(())
         })?;
 
-        let (borders, mut used) = (&mut graph.borders[..regions * borders_each], 0);
+        let borders = &mut graph.borders[..regions * borders_each];
+        let mut used = 0;
         for index in 0..borders.len() {
             let is_used = borders[index].length > 0.0;
             borders[used] = borders[index];
@@ -171,16 +176,20 @@ impl<'a> Tiles<'a> {
         samples.load(&grid, &self.cells, tile.corner, &mut front);
 
         tile.means.clear();
-        let (mut regions, mut open, mut rim, mut seeds) =
-            (0, tile.valid, &[][..], tile.means.areas.len());
+        let mut regions = 0;
+        let mut open = tile.valid;
+        let mut rim = &[][..];
+        let mut seeds = tile.means.areas.len();
         if let Some(kept) = self.kept.filter(|_| cfg!(feature = "video")) {
             let kept = |at| &kept[self.first_of_row(tile.corner, at)..][..tile.shape.width];
             let taken;
             (regions, taken, rim) = claim_kept_cells(
-                (&grid, &samples),
+                &grid,
+                &samples,
                 kept,
                 &mut front,
-                (&mut tile.means, tile.origins),
+                &mut tile.means,
+                tile.origins,
                 claimed,
             );
             open -= taken;
@@ -203,7 +212,9 @@ impl<'a> Tiles<'a> {
         for (region, &seed) in (regions..).zip(&*seeds) {
             front.seed(seed, region, lag * (region - regions) as f32);
         }
-        let (samples, means, floor) = (&*samples.values, tile.means, self.floor);
+        let samples = &*samples.values;
+        let means = tile.means;
+        let floor = self.floor;
         if let (true, Some(mut edges), Some(planes)) =
             (cfg!(feature = "accurate"), edges, &self.cells.edges)
         {

@@ -1,6 +1,7 @@
 //! The settings of the stages for a method and a compactness, fitted on BSDS500 train.
 
 use super::plan::{Level, fewest_cells};
+use crate::floats::smaller;
 use crate::march::Buckets;
 use crate::methods::Problem;
 use crate::regions::Smoothness;
@@ -33,56 +34,54 @@ const LARGE_REGION: usize = 700;
 const DIAGONAL: f32 = 0.7;
 
 #[derive(Clone, Copy)]
-pub(super) struct Tuning {
+pub(super) struct Tuning<'a> {
+    problem: &'a Problem,
     preset: Preset,
-    compactness: f32,
     /// How much more shape counts against colour than by default.
     stiffness: f32,
     /// Whether regions are so small that only merging keeps their areas even.
     crowded: bool,
-    volume: bool,
-    guided: bool,
-    tracking: bool,
 }
 
-impl Tuning {
-    pub fn new(problem: &Problem) -> Self {
+impl<'a> Tuning<'a> {
+    pub fn new(problem: &'a Problem) -> Self {
         let Problem { compactness, shape, count, .. } = *problem;
         Self {
-            preset: match (problem.thorough, problem.with_edges) {
+            preset: match (problem.thorough, problem.has_edges()) {
                 (false, _) => FAST,
                 (true, false) => FINE,
                 (true, true) => GUIDED,
             },
-            compactness,
+            problem,
             stiffness: (compactness + 0.05) / 0.3 * 0.78 / (1.03 - compactness),
             crowded: shape.pixels() / count < fewest_cells(shape),
-            guided: problem.with_edges,
-            tracking: problem.tracking,
-            volume: shape.is_volume(),
         }
+    }
+
+    fn keeps_to_grid(&self) -> bool {
+        self.problem.compactness >= NEAR_SQUARES
     }
 
     /// The multiple of the usual number of cells. With little to merge, they must be finer for
     /// areas to be even.
     pub fn fineness(&self) -> usize {
-        self.preset.fineness.max(if self.compactness < NEAR_SQUARES { 1 } else { 2 })
+        self.preset.fineness.max(if self.keeps_to_grid() { 2 } else { 1 })
     }
 
     /// The seeds for so many regions and cells. Toward full compactness, nothing is left to merge.
     pub fn seeds(&self, regions: usize, cells: usize) -> usize {
-        let share = ((1.0 - self.compactness) / (1.0 - NEAR_SQUARES))
+        let share = ((1.0 - self.problem.compactness) / (1.0 - NEAR_SQUARES))
             .clamp(if self.crowded { 0.5 } else { 0.0 }, 1.0);
         let wanted = regions + (regions as f32 * (self.preset.seeds - 1.0) * share + 0.5) as usize;
         // A seed with few cells to grow over makes work for the merge, which `fast` spares.
         // Edges steer a march unevenly, so under them only merging keeps small regions even.
         let spared = (cells / 2).max(regions + regions.div_ceil(3));
-        if self.guided { wanted } else { wanted.min(spared) }
+        if self.problem.has_edges() { wanted } else { wanted.min(spared) }
     }
 
     /// Seeds on the rims catch the slivers that tiles cut off, but leave the grid of near squares.
     pub fn hugs_rims(&self) -> bool {
-        self.compactness < NEAR_SQUARES && !self.crowded
+        !self.keeps_to_grid() && !self.crowded
     }
 
     /// The least potential of the march.
@@ -94,7 +93,7 @@ impl Tuning {
     pub fn buckets(&self) -> Buckets {
         Buckets {
             unit: 0.5 * self.floor() + 1.0,
-            bits: if self.compactness < NEAR_SQUARES { 2 } else { 5 },
+            bits: if self.keeps_to_grid() { 5 } else { 2 },
             octaves: 20,
         }
     }
@@ -110,11 +109,11 @@ impl Tuning {
         // A cell's colour stands for many pixels, and its border for fewer.
         let wanted = self.preset.charge * self.stiffness / (0.75 + 0.25 * finest);
         // Beyond this the charges of a pixel's neighbours would not add up in a byte.
-        let most = if self.volume { 24.0 } else { 36.0 };
+        let most = if self.problem.shape.is_volume() { 24.0 } else { 36.0 };
         let face = |axis: usize| wanted.clamp(0.0, most) * finest / spacing[axis % 3];
         let diagonal = |across: usize| {
-            let (a, b) = (face(across + 1), face(across + 2));
-            (if a < b { a } else { b }) * if self.volume { DIAGONAL / 2.0 } else { DIAGONAL }
+            smaller(face(across + 1), face(across + 2))
+                * if self.problem.shape.is_volume() { DIAGONAL / 2.0 } else { DIAGONAL }
         };
         let calm =
             |sixteenth: usize| (1.0 - sixteenth as f32 / 15.0) / (1.0 + sixteenth as f32 / 6.0);
@@ -132,7 +131,8 @@ impl Tuning {
     /// The sweeps over a level with `cells_each` cells for each region, whose labels come enlarged
     /// by `factors`. In a video, the time of a second one on long borders goes to tracking.
     pub fn sweeps(&self, cells_each: usize, factors: [usize; 3]) -> usize {
-        let long_borders = cells_each >= LARGE_REGION && !self.volume && !self.tracking;
+        let long_borders =
+            cells_each >= LARGE_REGION && !self.problem.shape.is_volume() && !self.problem.tracking;
         if self.fineness() > 1 || factors.contains(&3) || long_borders { MOST_SWEEPS } else { 1 }
     }
 }

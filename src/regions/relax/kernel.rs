@@ -4,7 +4,8 @@
 #![allow(clippy::assign_op_pattern)]
 
 use super::Smoothness;
-use super::ring::{Ring, RingLayout};
+use super::layout::RingLayout;
+use super::ring::Ring;
 use crate::simd::{Flags, Lanes, WIDEST, WideSums, abs_diff, apart};
 use fearless_simd::prelude::*;
 
@@ -148,7 +149,8 @@ impl<S: Simd, const FACES: usize, const DIAGONALS: usize, const LABEL: usize>
     /// Zero just where the pixels at `at` have the label.
     #[inline(always)]
     fn mismatch(&self, at: usize, label: &[Lanes<S>; LABEL]) -> Lanes<S> {
-        let (found, mut difference) = (self.label(at), Lanes::<S>::splat(self.simd, 0));
+        let found = self.label(at);
+        let mut difference = Lanes::<S>::splat(self.simd, 0);
         unrolled!(byte < LABEL => { difference = difference | (found[byte] ^ label[byte]); });
         difference
     }
@@ -164,8 +166,10 @@ impl<S: Simd, const FACES: usize, const DIAGONALS: usize, const LABEL: usize>
     /// Conditions are kept as bytes that are zero or not, since logic on lane masks is slow.
     #[inline(always)]
     fn relax(&mut self, x: usize, smoothness: &Smoothness) {
-        let (simd, RingLayout { plane, channels, .. }) = (self.simd, self.layout);
-        let (zero, one) = (Lanes::<S>::splat(simd, 0), Lanes::<S>::splat(simd, 1));
+        let simd = self.simd;
+        let RingLayout { plane, channels, .. } = self.layout;
+        let zero = Lanes::<S>::splat(simd, 0);
+        let one = Lanes::<S>::splat(simd, 1);
         let own = self.label(self.centre + x);
         let (mut differs, mut on_border) = ([zero; 6], zero);
         unrolled!(face < FACES => {
@@ -201,7 +205,8 @@ impl<S: Simd, const FACES: usize, const DIAGONALS: usize, const LABEL: usize>
         });
         // The region stays connected if its faces link up through diagonals. That holds if only
         // one lacks a link to an earlier face, taking them in order around the pixel or in reverse.
-        let (mut unlinked_forward, mut unlinked_backward) = ([one; 6], [one; 6]);
+        let mut unlinked_forward = [one; 6];
+        let mut unlinked_backward = [one; 6];
         unrolled!(corner < DIAGONALS => {
             let ([a, b], at) = (CORNERS[corner], self.diagonals[corner] + x);
             let gap = self.mismatch(at, &own);

@@ -9,7 +9,9 @@
 //! last. A band also works through a margin of its neighbours' slices, which gives just the result
 //! of whole sweeps, wherever the bands are cut.
 
+mod halves;
 mod kernel;
+mod layout;
 mod ring;
 #[cfg(test)]
 mod tests;
@@ -19,7 +21,8 @@ use crate::image::{Raster, Shape};
 use crate::parallel::Runner;
 use crate::workspace::{Arena, PerWorker};
 use fearless_simd::{dispatch, prelude::*};
-use ring::{Ring, RingLayout};
+use layout::RingLayout;
+use ring::Ring;
 
 /// The charge for each differing neighbour, in feature levels.
 #[derive(Clone, Copy)]
@@ -75,7 +78,8 @@ impl Relaxation<'_> {
         scratch: &mut PerWorker<'_>,
         runner: &Runner<'_>,
     ) -> Result<()> {
-        let (shape, channels) = (self.raster.shape(), self.raster.features.channels);
+        let shape = self.raster.shape();
+        let channels = self.raster.features.channels;
         let layout = RingLayout::new(
             shape,
             channels,
@@ -91,8 +95,8 @@ impl Relaxation<'_> {
         let bands =
             labels.chunks_mut(thickness.min(layout.slices) * layout.rows * shape.width).enumerate();
         runner.for_each(bands, scratch, |(band, labels), scratch| {
-            let (mut ring, first) =
-                (Ring::carve(&mut Arena::new(scratch), layout), band * thickness);
+            let mut ring = Ring::carve(&mut Arena::new(scratch), layout);
+            let first = band * thickness;
             dispatch!(runner.level, simd => self.band(simd, &mut ring, first, labels));
             Ok(())
         })

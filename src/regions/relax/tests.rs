@@ -16,8 +16,9 @@ fn offset(faces: &[usize]) -> [isize; 3] {
 
 fn plain_move(level: &Relaxation<'_>, labels: &[i32], at: [usize; 3]) -> i32 {
     let Relaxation { raster, smoothness, palette, .. } = level;
-    let (shape, channels, faces) =
-        (raster.shape(), raster.features.channels, 2 * raster.shape().axes());
+    let shape = raster.shape();
+    let channels = raster.features.channels;
+    let faces = 2 * raster.shape().axes();
     let neighbour = |faces: &[usize]| {
         let to: [usize; 3] =
             core::array::from_fn(|axis| at[axis].wrapping_add_signed(offset(faces)[axis]));
@@ -119,12 +120,13 @@ fn every_vector_level_and_band_layout_equals_plain_sweeps() {
         } else {
             Shape::image(width, rng.usize(1..30))
         };
-        let (channels, regions) = ([1, 3, 4, 9][rng.usize(..4)], [5, 300, 70_000][rng.usize(..3)]);
+        let channels = [1, 3, 4, 9][rng.usize(..4)];
+        let regions = [5, 300, 70_000][rng.usize(..3)];
         let mut bytes =
             |count: usize, spread: u8| (0..count).map(|_| rng.u8(..=spread)).collect::<Vec<_>>();
         let spread = [3, 40, 255][seed as usize / 3 % 3];
-        let (features, edges) =
-            (bytes(shape.pixels() * channels, spread), bytes(shape.pixels() * shape.axes(), 255));
+        let features = bytes(shape.pixels() * channels, spread);
+        let edges = bytes(shape.pixels() * shape.axes(), 255);
         let (mask, charges) = (bytes(shape.pixels(), 9), bytes(54, 20));
         let mut palette = bytes((regions + 1) * 4 * quads(channels), spread);
         palette[..4 * quads(channels)].fill(255);
@@ -156,10 +158,11 @@ fn every_vector_level_and_band_layout_equals_plain_sweeps() {
         };
         let expected = plain_relaxation(&level);
         for vectors in Vectors::ALL {
-            let (workers, with_edges) = (rng.usize(1..5), level.raster.edges.is_some());
+            let workers = rng.usize(1..5);
+            let with_edges = level.raster.edges.is_some();
             let size = Relaxation::scratch_size(shape, channels, with_edges, regions, level.sweeps);
-            let (mut scratch, mut labels) =
-                (vec![rng.u8(..); workers * size as usize], vec![7; shape.pixels()]);
+            let mut scratch = vec![rng.u8(..); workers * size as usize];
+            let mut labels = vec![7; shape.pixels()];
             let runner = Execution { vectors, ..Execution::default() }.runner();
             level
                 .run(&mut labels, &mut PerWorker { bytes: &mut scratch, workers }, &runner)

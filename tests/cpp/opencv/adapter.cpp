@@ -128,9 +128,9 @@ cv::Mat use(const cv::Ptr<cv::ximgproc::SuperpixelSLIC> &slic, const cv::Mat &im
 double compactness(const cv::Mat &labels) {
     const spx_label_map map = superpix::label_map(labels);
     superpix::Workspace workspace;
-    spx_regularity regularity;
-    OK(superpix::measure_regularity({map.labels, map.width, map.height, 1, map.count}, workspace,
-                                    regularity)
+    spx_regularity_scores regularity;
+    OK(superpix::regularity({map.labels, map.width, map.height, 1, map.count}, workspace,
+                            regularity)
            .status);
     return regularity.compactness;
 }

@@ -32,7 +32,8 @@ pub fn markers(path: &Path) -> Result<(Vec<i32>, Shape)> {
 fn read(path: &Path, is_void: impl Fn(&Array, usize) -> bool) -> Result<(Vec<i64>, Array)> {
     let bytes = std::fs::read(path)?;
     let layout = Layout { channel_axis: Some(ChannelAxis::None), plain: false };
-    let (array, is_picture) = (decode(&bytes, layout)?, !npy::is_npy(&bytes));
+    let array = decode(&bytes, layout)?;
+    let is_picture = !npy::is_npy(&bytes);
     let channels = array.values().channels;
     if channels > 1 && !array.is_colour {
         return Err("labels must have one channel, or be colours".into());

@@ -33,8 +33,8 @@ pub fn decode(bytes: &[u8]) -> Result<Array> {
     let mut picture = DynamicImage::from_decoder(decoder).map_err(explain)?;
     picture.apply_orientation(orientation);
 
-    let (colour, shape) =
-        (picture.color(), Shape::image(picture.width() as usize, picture.height() as usize));
+    let colour = picture.color();
+    let shape = Shape::image(picture.width() as usize, picture.height() as usize);
     let sample = match colour.bytes_per_pixel() / colour.channel_count() {
         1 => Sample::U8,
         2 => Sample::U16,

@@ -8,7 +8,8 @@ use std::io::Write;
 use superpix::analysis::{self, LabelMap, Point, Region, Ring, Statistics, Values};
 
 pub fn npy(map: &LabelMap<'_>) -> Result<Vec<u8>> {
-    let (sides, mut file) = ([map.shape.depth, map.shape.height, map.shape.width], Vec::new());
+    let sides = [map.shape.depth, map.shape.height, map.shape.width];
+    let mut file = Vec::new();
     ArrayViewD::from_shape(&sides[usize::from(sides[0] == 1)..], map.labels)?
         .write_npy(&mut file)?;
     Ok(file)
@@ -50,7 +51,7 @@ pub fn csv(map: &LabelMap<'_>, values: Values<'_>, renewed: Option<&[u8]>) -> Re
             columns.push((value, index));
         }
     }
-    renewed.iter().try_for_each(|_| write!(file, ",new"))?;
+    renewed.iter().try_for_each(|_| write!(file, ",renewed"))?;
     for (label, region) in regions.iter().enumerate().filter(|(_, region)| region.area > 0) {
         write!(file, "\n{label},{}", region.area)?;
         columns.iter().try_for_each(|(value, index)| write!(file, ",{}", value(label, *index)))?;
@@ -64,8 +65,8 @@ pub fn csv(map: &LabelMap<'_>, values: Values<'_>, renewed: Option<&[u8]>) -> Re
 pub fn geojson(map: &LabelMap<'_>) -> Result<Vec<u8>> {
     let mut workspace = vec![0; analysis::polygons_workspace_size(map)?];
     let sizes = analysis::polygon_sizes(map, &mut workspace)?;
-    let (mut rings, mut points) =
-        (vec![Ring::default(); sizes.rings], vec![Point::default(); sizes.points]);
+    let mut rings = vec![Ring::default(); sizes.rings];
+    let mut points = vec![Point::default(); sizes.points];
     analysis::polygons(map, &mut workspace, &mut rings, &mut points)?;
 
     let corners =

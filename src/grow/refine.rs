@@ -4,11 +4,12 @@
 //! regions and grows them again, so its cost is their area, whatever the size of the whole.
 
 use super::growth::{Growth, Terrain};
+use super::members::{END, Members, RegionSet};
 use super::tournament::Tournament;
 use crate::error::Result;
+use crate::floats::sqrt;
 use crate::march::Domain;
 use crate::parallel::Runner;
-use crate::simd::sqrt;
 use crate::workspace::Arena;
 use core::mem::swap;
 use fearless_simd::dispatch;
@@ -18,68 +19,10 @@ const MOST_MOVES: usize = 10;
 /// The full passes that adding seeds one by one may cost. It binds where regions have very many or
 /// very large neighbours, which would make the cost quadratic.
 const MOST_PASSES: u64 = 6;
-/// Ends a list of vertices.
-const END: u32 = u32::MAX;
 
 /// The seeds of the first pass, out of `count`: nine tenths (section 2.7).
 pub(crate) fn first_seeds(count: usize) -> usize {
     count - (count + 4) / 10
-}
-
-/// A set of regions that is quick to list and to empty.
-struct RegionSet<'a> {
-    /// Indexed by one more than the region. The first stands for walls, and is always set.
-    holds: &'a mut [u8],
-    list: &'a mut [u32],
-    length: usize,
-}
-
-impl<'a> RegionSet<'a> {
-    fn carve(arena: &mut Arena<'a>, regions: usize) -> Self {
-        let holds = arena.take(regions + 1);
-        (0..).zip(holds.iter_mut()).for_each(|(index, held)| *held = u8::from(index == 0));
-        Self { holds, list: arena.take(regions + 1), length: 0 }
-    }
-
-    #[inline(always)]
-    fn insert(&mut self, label: i32) {
-        let held = &mut self.holds[(label + 1) as usize];
-        if *held == 0 {
-            (*held, self.list[self.length]) = (1, label as u32);
-            self.length += 1;
-        }
-    }
-
-    fn regions(&self) -> impl ExactSizeIterator<Item = usize> {
-        self.list[..self.length].iter().map(|&region| region as usize)
-    }
-
-    fn clear(&mut self) {
-        self.list[..self.length].iter().for_each(|&region| self.holds[region as usize + 1] = 0);
-        self.length = 0;
-    }
-}
-
-/// The region of each vertex, and the vertices of each region as a linked list.
-struct Members<'a> {
-    labels: &'a mut [i32],
-    first: &'a mut [u32],
-    next: &'a mut [u32],
-}
-
-impl Members<'_> {
-    fn of(&self, region: usize) -> impl Iterator<Item = u32> {
-        let link = |vertex: u32| (vertex != END).then_some(vertex);
-        core::iter::successors(link(self.first[region]), move |&at| link(self.next[at as usize]))
-    }
-
-    /// Inserts a region, and then the regions that touch it.
-    fn surround(&self, domain: &impl Domain, region: usize, set: &mut RegionSet<'_>) {
-        set.insert(region as i32);
-        for vertex in self.of(region) {
-            domain.neighbours(vertex).for_each(|other| set.insert(self.labels[other as usize]));
-        }
-    }
 }
 
 /// The regions as of the last step that was kept.
@@ -98,8 +41,9 @@ pub(crate) struct Refinement<'a> {
 
 impl<'a> Refinement<'a> {
     pub fn carve(arena: &mut Arena<'a>, vertices: usize, regions: usize) -> Self {
-        let (labels, first, next) =
-            (arena.take(vertices), arena.take(regions), arena.take(vertices));
+        let labels = arena.take(vertices);
+        let first = arena.take(regions);
+        let next = arena.take(vertices);
         Self {
             members: Members { labels, first, next },
             distances: arena.take(vertices),
@@ -178,7 +122,8 @@ impl<'a> Refinement<'a> {
         new: core::ops::Range<usize>,
         runner: &Runner<'_>,
     ) -> Result<()> {
-        let (labels, mut anywhere) = (&mut *self.members.labels, 0..growth.valid.len() as u32);
+        let labels = &mut *self.members.labels;
+        let mut anywhere = 0..growth.valid.len() as u32;
         for region in new.clone() {
             let is_free = |&vertex: &u32| {
                 usize::try_from(labels[vertex as usize]).is_ok_and(|at| growth.seeds[at] != vertex)

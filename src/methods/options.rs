@@ -23,6 +23,17 @@ pub enum Method {
     Cuts = 3,
 }
 
+impl Method {
+    pub(super) fn is_built(self) -> bool {
+        match self {
+            Self::Fast => true,
+            Self::Accurate => cfg!(feature = "accurate"),
+            Self::Ergc => cfg!(feature = "ergc"),
+            Self::Cuts => cfg!(feature = "cuts"),
+        }
+    }
+}
+
 /// The settings of a segmentation. Only the count has no default.
 #[derive(Clone, Copy, Debug)]
 pub struct Options<'a> {

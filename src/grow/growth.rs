@@ -127,14 +127,16 @@ impl<'a, T: Terrain> Growth<'a, T> {
         let (domain, open) = (self.terrain.domain(), &mut *self.front.open);
         open.copy_from_slice(self.valid);
         // Until the march, its arrays serve as scratch.
-        let (queue, is_spare) =
-            (bytemuck::cast_slice_mut(self.front.labels), &mut self.means.areas);
+        let queue = bytemuck::cast_slice_mut(self.front.labels);
+        let is_spare = &mut self.means.areas;
         let mut spares = 0;
         for (&seed, is_spare) in self.seeds[..placed].iter().zip(is_spare.iter_mut()) {
             *is_spare = u32::from(flood(domain, open, seed, queue) == 0);
             spares += *is_spare as usize;
         }
-        let (surplus, mut owed, mut kept) = ((pieces + spares).saturating_sub(count), 0, 0);
+        let surplus = (pieces + spares).saturating_sub(count);
+        let mut owed = 0;
+        let mut kept = 0;
         for index in 0..placed {
             owed += surplus * is_spare[index] as usize;
             if surplus > 0 && owed >= spares {

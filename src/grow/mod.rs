@@ -1,0 +1,11 @@
+//! Whole regions from seeds, on a picture or a graph: a full march, and adding and moving seeds.
+//!
+//! The sections are those of the paper that [`crate::march`] names.
+
+mod growth;
+mod members;
+mod refine;
+mod tournament;
+
+pub(crate) use growth::{Growth, Terrain, flood};
+pub(crate) use refine::{Refinement, first_seeds};
