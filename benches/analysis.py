@@ -29,7 +29,7 @@ def main() -> None:
     labels = superpix.segment(image, COUNT)
     from_one, edges = labels + 1, filters.sobel(color.rgb2gray(image))
     colours, classes = (
-        analysis.statistics(labels, image).mean.astype(np.uint8),
+        analysis.statistics(labels, image).means.astype(np.uint8),
         image[::8, ::8, 1] // 13,
     )
     floats = image.astype(np.float32)
@@ -54,7 +54,7 @@ def main() -> None:
             lambda: analysis.boundary_mask(labels, "thick"),
             lambda: segmentation.find_boundaries(labels),
         ),
-        "boundary mask, OpenCV's": (lambda: analysis.boundary_mask(labels, "opencv thin"), None),
+        "boundary mask, OpenCV's": (lambda: analysis.boundary_mask(labels, "opencv_thin"), None),
         "overlay": (
             lambda: analysis.overlay(labels, image, (255, 255, 0)),
             lambda: segmentation.mark_boundaries(image, labels),

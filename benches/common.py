@@ -74,6 +74,24 @@ def best_time(call: Callable[[], object], repeats: int = 3) -> float:
     return 1000 * min(times)
 
 
+def least(timed: Callable[[], float], budget: float = 100) -> float:
+    """The least of the milliseconds that a call reports: of as many runs as fit in the budget,
+    and of three unless it is very slow."""
+    times = [timed()]
+    while sum(times) < (budget if len(times) >= 3 else 3000):
+        times.append(timed())
+    return min(times)
+
+
+def least_time(call: Callable[[], object], budget: float = 100) -> float:
+    return least(lambda: best_time(call, 1), budget)
+
+
+def milliseconds(time: float) -> str:
+    """Three digits, and no exponent."""
+    return f"{time:.3g}" if time < 100 else f"{time:.0f}"
+
+
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     """A Markdown table."""
     lines = [header, ["---"] * len(header), *rows]

@@ -2,8 +2,8 @@
 
 import argparse
 from collections.abc import Callable, Sequence
-from ctypes import byref
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -50,9 +50,14 @@ def forms_table(samples: Sequence[Sample], frame: Array) -> str:
 
 def with_kept_buffers(image: Array, count: int, threads: int) -> Callable[[], int]:
     """The C call alone: mapping gigabytes of fresh pages takes about as long as segmenting."""
-    problem = superpix.Problem(image, count, {"threads": threads})
-    arguments, labels = problem.arguments(), np.empty(problem.shape, np.int32)
-    return lambda: superpix.call("spx_segment", *arguments, *superpix.buffer(labels))
+    problem = superpix.Problem(image, count, "fast", {"threads": threads})
+    arrays = (
+        np.empty(problem.size("spx_workspace_size"), np.uint8),
+        np.empty(problem.shape, np.int32),
+    )
+    return lambda: superpix.call(
+        "spx_segment", *problem.structs, *chain(*map(superpix.buffer, arrays))
+    )
 
 
 def memory_table() -> str:
@@ -65,10 +70,10 @@ def memory_table() -> str:
     ):
         image, cells = np.broadcast_to(np.uint8(0), shape), []
         mask = image[..., 0]
-        cases: list[superpix.Settings] = [{}, {"mask": mask}, {"method": "accurate"}]
-        for settings in cases:
-            problem = superpix.Problem(image, count, settings)
-            size = superpix.call("spx_workspace_size", byref(problem.image), byref(problem.options))
+        for method, masked in (("fast", None), ("fast", mask), ("accurate", None)):
+            size = superpix.Problem(image, count, method, {"mask": masked}).size(
+                "spx_workspace_size"
+            )
             cells.append(f"{size / mask.size:.1f}")
         name = "x".join(map(str, shape[-2::-1])) + (" colour" if shape[-1] == 3 else " grey")
         rows.append([name, count, *cells])

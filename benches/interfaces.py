@@ -1,17 +1,34 @@
-"""Each method's time through each interface, on one thread. Needs OpenCV's C++ headers."""
+"""Each call's time through each interface, on one thread. Needs OpenCV's C++ headers.
 
-import argparse
+The programs for the compiled interfaces take SAMPLES MASK WIDTH HEIGHT DEPTH CHANNELS COUNT. The
+files are packed: three channels of bytes are RGB, other samples are floats, and an empty mask is
+none. They print a line for each call: the interface, the call and its least milliseconds.
+"""
+
 import os
 import subprocess
 import tempfile
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
 import numpy as np
-from common import ROOT, Array, best_time, read_rgb, table
-from corners import METHODS
+from calls import CLASSES, Regions, own_calls
+from cases import METHODS, Case, from_arguments
+from common import ROOT, least_time, milliseconds, table
 
 import superpix
+
+RELEASE = ROOT / "target" / "release"
+INTERFACES = ("C", "Rust", "C++", "OpenCV", "Python")
+# The tool's arguments for each call that it makes beyond segmenting.
+TOOL_CALLS = {"statistics": "stats", "paint": "mean", "overlay": "overlay", "strength": "strength"}
+# It is timed several times over, and printed in full.
+USUAL = "640x480, K = 400"
+
+Timing = tuple[str, str, float]
+Times = dict[str, dict[str, float]]
 
 
 def run(*command: object) -> str:
@@ -19,53 +36,90 @@ def run(*command: object) -> str:
     return subprocess.check_output(words, text=True, cwd=ROOT, env=environment)
 
 
-def python(image: Array, method: str, count: int) -> float:
-    """The best of half a second's runs, as for the other interfaces."""
-    call = partial(superpix.segment, image, count, method=method)
-    return best_time(call, round(500 / best_time(call)) + 1)
-
-
-def main(photo: Path, folder: Path) -> None:
+def build(folder: Path) -> list[Path]:
     library, program = Path(os.environ["SUPERPIX_LIBRARY"]), folder / "interfaces"
-    opencv = run("pkg-config", "--cflags", "opencv4").split()
+    flags = "-O2", "-std=c++17", "-Iinclude", *run("pkg-config", "--cflags", "opencv4").split()
     links = library, f"-Wl,-rpath,{library.parent}", "-lopencv_core", "-pthread"
-    run(
-        "c++",
-        "-O2",
-        "-std=c++17",
-        "-Iinclude",
-        *opencv,
-        "benches/interfaces.cpp",
-        *links,
-        "-o",
-        program,
-    )
-    run("cargo", "build", "--quiet", "--release", "--features=cli", "--bins", "--example=time")
-    release, raw, array = ROOT / "target" / "release", folder / "rgb", folder / "photo.npy"
+    run("c++", *flags, "benches/interfaces.cpp", *links, "-o", program)
+    run("cargo", "build", "-q", "--release", "--features=cli", "--bins", "--example=interfaces")
+    return [program, RELEASE / "examples" / "interfaces"]
 
-    def tool(method: str, count: int) -> float:
-        options = "-m", method, "-k", count, "-w", "labels", "-o", folder / "out"
-        return best_time(lambda: run(release / "superpix", array, *options))
 
+def time_programs(programs: Sequence[Path], case: Case, folder: Path) -> Iterator[Timing]:
+    files = folder / "samples", folder / "mask"
+    case.image.tofile(files[0])
+    files[1].write_bytes(b"" if case.mask is None else case.mask.tobytes())
+    numbers = *superpix.sides(case.image.shape[:-1]), case.image.shape[-1], case.count_asked
+    for program in programs:
+        for interface, name, time in map(str.split, run(program, *files, *numbers).splitlines()):
+            yield interface, name, float(time)
+
+
+def time_python(case: Case, regions: Regions) -> Iterator[Timing]:
+    methods = {method: partial(case.segment, method) for method in case.methods}
+    for name, call in (methods | own_calls(regions)).items():
+        yield "Python", name, least_time(call)
+
+
+def time_tool(case: Case, regions: Regions, folder: Path) -> Iterator[Timing]:
+    """Whole runs from .npy files. Those of the calls on label maps include `fast`."""
+    arrays = {"image": case.image, "labels": regions.tree.labels, "truth": regions.classes}
+    for name, array in (arrays if case.mask is None else arrays | {"mask": case.mask}).items():
+        np.save(folder / name, array)
+    image = folder / "image.npy", "--channel-axis=-1"
+    mask = () if case.mask is None else ("--mask", folder / "mask.npy")
+    segment = *image, *mask, "-o", folder / "out", "-k", case.count_asked
+    evaluate = "evaluate", folder / "labels.npy"
+    commands = {method: (*segment, "-wlabels", "-m", method) for method in case.methods}
+    commands |= {name: (*segment, "-w", kind) for name, kind in TOOL_CALLS.items()}
+    commands |= {} if case.is_volume else {"polygons": (*segment, "-wpolygons")}
+    commands |= {
+        "cut": (*segment, "-wlabels", "-k", CLASSES),
+        "regularity": evaluate,
+        "agreement": (*evaluate, folder / "truth.npy"),
+        "explained_variation": (*evaluate, "--image", *image),
+    }
+    for name, command in commands.items():
+        yield "The tool", name, least_time(partial(run, RELEASE / "superpix", *command), 30)
+
+
+def full_table(times: Times) -> str:
     rows = []
-    for width, height, count in ((32, 32, 10), (640, 480, 400)):
-        image = read_rgb(photo, (width, height))
-        image.tofile(raw)
-        np.save(array, image)
-        native = run(program, raw, width, height, count).splitlines()
-        times = {
-            "Rust": run(release / "examples" / "time", raw, width, height, count).split(),
-            **dict(zip(("C", "C++", "OpenCV"), map(str.split, native), strict=True)),
-            "Python": [str(python(image, method, count)) for method in METHODS],
-            "The tool, .npy to .npy": [str(tool(method, count)) for method in METHODS],
-        }
-        size = f"{width}x{height}, K = {count}"
-        rows += [[size, name, *(f"{float(ms):.3g}" for ms in row)] for name, row in times.items()]
-    print(table(["Input", "Interface", *(f"`{method}`" for method in METHODS)], rows))
+    for name, base in times["C"].items():
+        excess = [f"{times[interface][name] / base - 1:+.0%}" for interface in INTERFACES[1:]]
+        tool = milliseconds(times["The tool"][name]) if name in times["The tool"] else "-"
+        rows.append([f"`{name}`", milliseconds(base), *excess, tool])
+    return table([USUAL, "C, ms", *INTERFACES[1:], "The tool, ms"], rows)
+
+
+def summary_row(case: Case, times: Times) -> list[str]:
+    """Each interface's time over C's: for `fast`, and for all the calls on label maps together."""
+    calls = [name for name in times["C"] if name not in METHODS]
+    sums = {interface: sum(times[interface][name] for name in calls) for interface in INTERFACES}
+    ratios = [
+        f"{times[interface]['fast'] / times['C']['fast']:.2f}, {sums[interface] / sums['C']:.2f}"
+        for interface in INTERFACES[1:]
+    ]
+    own = f"{milliseconds(times['C']['fast'])}, {milliseconds(sums['C'])}"
+    return [case.title, own, *ratios, milliseconds(times["The tool"]["fast"])]
+
+
+def main(folder: Path) -> None:
+    cases, programs, rows = from_arguments(__doc__), build(folder), []
+    for case in cases:
+        regions = Regions.of(case)
+        times: Times = defaultdict(dict)
+        for _ in range(5 if case.title == USUAL else 1):
+            native, python = time_programs(programs, case, folder), time_python(case, regions)
+            for interface, name, time in (*native, *python, *time_tool(case, regions, folder)):
+                times[interface][name] = min(time, times[interface].get(name, time))
+        rows.append(summary_row(case, times))
+        if case.title == USUAL:
+            print(full_table(times), flush=True)
+    header = ["`fast`, and the other calls", "C, ms", *INTERFACES[1:], "The tool's `fast`, ms"]
+    print(table(header, rows))
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("photo", type=Path, help="a photo")
     with tempfile.TemporaryDirectory() as scratch:
-        main(parser.parse_args().photo, Path(scratch))
+        main(Path(scratch))

@@ -44,7 +44,7 @@ def fast_slic(image: Array, count: int) -> tuple[Array, float]:
 def opencv_slic(image: Array, count: int) -> tuple[Array, float]:
     def segment() -> Array:
         step = max(round(np.sqrt(image.shape[0] * image.shape[1] / count)), 1)
-        lab = cv2.cvtColor(image, cv2.COLOR_RGB2Lab)
+        lab = cv2.cvtColor(image, cv2.COLOR_RGB2Lab) if image.shape[-1] == 3 else image
         slic = cv2.ximgproc.createSuperpixelSLIC(lab, cv2.ximgproc.SLIC, step, 10)
         slic.iterate(10)
         slic.enforceLabelConnectivity()

@@ -36,7 +36,7 @@ def sequence_rows(folder: Path) -> list[list[str]]:
 
         def tracked() -> list[Array]:
             video = Video(COUNT, method=method)
-            return [video.segment(frame)[0] for frame in frames]
+            return [video.segment_frame(frame)[0] for frame in frames]
 
         runs = fresh(), tracked()
         asa = [
@@ -59,7 +59,9 @@ def still_share(image: Array, method: str) -> float:
     """The share of pixels that keep their label between frames with noise of sigma 2."""
     random, video = np.random.default_rng(0), Video(COUNT, method=method)
     frames = (image + random.normal(0, 2, image.shape) for _ in range(4))
-    labels = np.array([video.segment(f.round().clip(0, 255).astype(np.uint8))[0] for f in frames])
+    labels = np.array(
+        [video.segment_frame(f.round().clip(0, 255).astype(np.uint8))[0] for f in frames]
+    )
     return float(np.mean(labels[1:] == labels[:-1]))
 
 

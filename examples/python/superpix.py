@@ -146,9 +146,11 @@ def size(number: int) -> int:
 def as_int32(name: str, values: ArrayLike) -> Labels:
     """Whole numbers as a dense array, refusing any that would change."""
     given = np.asarray(values)
+    if given.dtype == np.int32:
+        return np.ascontiguousarray(given)
     with np.errstate(invalid="ignore"):
         dense = np.ascontiguousarray(given, np.int32)
-    if given.dtype != np.int32 and not np.array_equal(dense, given):
+    if not np.array_equal(dense, given):
         raise ValueError(f"{name} must hold whole numbers that fit 32 bits")
     return dense
 

@@ -102,12 +102,12 @@ inline spx_image describe(const cv::Mat &mat, const cv::Mat &mask = cv::Mat()) {
 }
 
 /// Describes continuous CV_32SC1 labels, which must outlive the result, for the calls on label
-/// maps.
-inline spx_label_map label_map(const cv::Mat &labels) {
+/// maps. The `count` of regions, where it is known, spares a pass over them.
+inline spx_label_map label_map(const cv::Mat &labels, int count = 0) {
     CV_CheckTypeEQ(labels.type(), CV_32SC1, "superpix takes 32-bit labels");
     CV_Assert(labels.isContinuous() && labels.dims <= 3);
     const int32_t *data = labels.ptr<int32_t>();
-    const int count = detail::checked(count_regions(data, labels.total()));
+    if (count <= 0) count = detail::checked(count_regions(data, labels.total()));
     return {data, detail::side(labels, 0), detail::side(labels, 1), detail::side(labels, 2),
             static_cast<size_t>(count)};
 }
@@ -139,7 +139,7 @@ inline cv::Mat segment(cv::InputArray image, const Options &options,
 /// CV_8UC1: 255 on the boundaries of the labels, and 0 elsewhere.
 inline cv::Mat boundary_mask(const cv::Mat &labels, spx_outline style = SPX_OUTLINE_THIN) {
     cv::Mat mask(labels.dims, labels.size.p, CV_8UC1);
-    detail::checked(boundary_mask(label_map(labels), style, {mask.data, mask.total()}));
+    detail::checked(boundary_mask(label_map(labels, SPX_MAX_REGIONS), style, {mask.data, mask.total()}));
     return mask;
 }
 

@@ -116,8 +116,8 @@ pub fn repair(
     Status::Length.unless(labels.len() == shape.pixels())?;
     Status::Option.unless(min_percent <= 100)?;
     let given = LabelMap { labels, shape, count: count_regions(labels)? };
-    let share =
-        given.valid_pixels() as u64 * min_percent as u64 / (100 * given.count.max(1) as u64);
+    let valid = if min_percent > 0 { given.valid_pixels() as u64 } else { 0 };
+    let share = valid * min_percent as u64 / (100 * given.count.max(1) as u64);
     let min_area = min_area.max(share as usize);
 
     let mut groups = Groups::carve(&mut Arena::checked(workspace, needed)?, shape);

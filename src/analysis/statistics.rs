@@ -33,6 +33,8 @@ pub(crate) struct Totals<'a> {
     geometry: &'a mut [GeometrySums],
     values: &'a mut [ValueSums],
     channels: usize,
+    /// Without it, the geometry has only the area.
+    with_geometry: bool,
     /// For each column of a strip, the row at which its run began.
     tops: &'a mut [u32],
     column_sums: [&'a mut [f64]; 3],
@@ -63,6 +65,7 @@ pub fn statistics(
         outputs.variances.map(|all| fit_output(all, map.count * channels)).transpose()?;
 
     let mut totals = Totals::carve(&mut arena, map, channels);
+    totals.with_geometry = regions.is_some();
     Status::NotFinite.unless(totals.measure(map, values, 1.0))?;
     for (region, geometry) in regions.into_iter().flatten().zip(&totals.geometry[1..]) {
         *region = geometry.region();
@@ -84,6 +87,7 @@ impl<'a> Totals<'a> {
             geometry: arena.take(map.count + 1),
             values: arena.take_each(map.count + 1, channels),
             channels,
+            with_geometry: false,
             tops: arena.take(width),
             column_sums: [(); 3].map(|()| arena.take_each(width, lanes(channels))),
         }
@@ -192,6 +196,11 @@ impl<'a> Totals<'a> {
     ) {
         let top = core::mem::replace(&mut self.tops[column], y as u32);
         columns.finish(column, self.values_of(label, channels));
-        self.geometry[(label + 1) as usize].add([x as u32, top, z as u32], y as u32 - top);
+        let (geometry, length) = (&mut self.geometry[(label + 1) as usize], y as u32 - top);
+        if self.with_geometry {
+            geometry.add([x as u32, top, z as u32], length);
+        } else {
+            geometry.area += f64::from(length);
+        }
     }
 }

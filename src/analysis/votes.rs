@@ -66,10 +66,22 @@ impl<'a> Votes<'a> {
         dispatch!(Vectors::Best.level(), simd => self.collect(simd, map, classes));
         self.counts.fill(0);
         for (region, latest) in self.latest.iter().enumerate() {
+            if latest.earlier == 0 {
+                let Ballot { class: winner, pixels, .. } = *latest;
+                visit(
+                    region,
+                    Tally {
+                        winner,
+                        winning_votes: pixels,
+                        all_votes: pixels,
+                        classes: pixels.min(1),
+                    },
+                );
+                continue;
+            }
             let before =
                 |ballot: &&Ballot| self.earlier.get((ballot.earlier as usize).wrapping_sub(1));
-            let ballots =
-                core::iter::successors(Some(latest), before).filter(|ballot| ballot.pixels > 0);
+            let ballots = core::iter::successors(Some(latest), before);
             let (mut best, mut all_votes, mut classes) = ((0, Reverse(-1)), 0, 0);
             for ballot in ballots.clone() {
                 let count = &mut self.counts[ballot.class as usize];
@@ -116,9 +128,11 @@ impl<'a> Votes<'a> {
                     let latest = &mut self.latest[label as usize];
                     let is_over = latest.class != class;
                     self.earlier[used] = *latest;
-                    used += usize::from(is_over);
+                    let is_filed = is_over & (latest.pixels > 0);
+                    used += usize::from(is_filed);
                     let grown = Ballot { pixels: latest.pixels + pixels, ..*latest };
-                    let fresh = Ballot { class, pixels, earlier: used as u32 };
+                    let fresh =
+                        Ballot { class, pixels, earlier: used as u32 * u32::from(is_filed) };
                     *latest = core::hint::select_unpredictable(is_over, fresh, grown);
                 }
             }

@@ -55,9 +55,14 @@ impl<'a> Mender<'a> {
     ) -> usize {
         let pieces = Pieces::find(labels, shape, self.links, level);
         self.largest.fill(0);
+        let mut found = 0;
         pieces.for_each(|label, area| {
+            found += 1;
             self.largest[label as usize] = self.largest[label as usize].max(area as u32);
         });
+        if found == regions {
+            return regions;
+        }
         let mut count = regions;
         pieces.repaint(|label, area| {
             if self.largest[label as usize] == area as u32 {

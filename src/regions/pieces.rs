@@ -56,19 +56,26 @@ impl<'a, T: Scanned> Pieces<'a, T> {
 
     #[inline(always)]
     fn repaint_runs<S: Simd>(&mut self, simd: S, paint: &mut impl FnMut(T, usize) -> T) {
-        let mut part = 0;
+        // Each run paints a whole block's length, and the next paints over what was too much.
+        let (mut part, mut colour, mut canvas) = (0, T::VOID, [T::VOID; 2 * BLOCK]);
         for row in self.values.chunks_mut(self.width) {
-            let mut start = 0;
+            let mut starts_block = 1;
             for block in (0..row.len()).step_by(BLOCK) {
-                for last in Bits(run_ends(simd, row, block)) {
-                    let (run, value) = (start..block + last + 1, row[block + last]);
-                    let painted = self.forest.name(part, |area| {
+                let (ends, length) = (run_ends(simd, row, block), BLOCK.min(row.len() - block));
+                let starts = (ends << 1 | starts_block) & u64::MAX >> (BLOCK - length);
+                starts_block = ends >> (BLOCK - 1);
+                canvas[..BLOCK].fill(colour);
+                for start in Bits(starts) {
+                    let value = row[block + start];
+                    let name = self.forest.name(part, |area| {
                         if value == T::VOID { value } else { paint(value, area) }.into()
                     });
-                    (start, part) = (run.end, part + 1);
-                    if painted != value.into() {
-                        row[run].fill(T::try_from(painted).unwrap_or(T::VOID));
-                    }
+                    (part, colour) = (part + 1, T::try_from(name).unwrap_or(T::VOID));
+                    canvas[start..][..BLOCK].fill(colour);
+                }
+                match row[block..].first_chunk_mut::<BLOCK>() {
+                    Some(whole) => whole.copy_from_slice(&canvas[..BLOCK]),
+                    None => row[block..].copy_from_slice(&canvas[..length]),
                 }
             }
         }

@@ -140,7 +140,7 @@ SQUARE = np.arange(4).reshape(2, 2)
         (lambda: analysis.members(SQUARE - 2), "out of range"),
         (lambda: analysis.members(SQUARE << 32), "fit 32 bits"),
         (lambda: analysis.members(SQUARE, count=1 << 60), "limits"),
-        (lambda: analysis.members(SQUARE / 2), "integers"),
+        (lambda: analysis.members(SQUARE + 0.5), "whole numbers"),
         (lambda: analysis.statistics(SQUARE, PHOTO), "does not fit"),
         (lambda: analysis.statistics(SQUARE, SQUARE), "sample type"),
         (lambda: analysis.statistics(SQUARE, np.full((2, 2), np.inf)), "infinite"),

@@ -41,5 +41,5 @@ def test_settings_out_of_range_are_refused(setting: dict[str, Any]) -> None:
 def test_volumes_and_other_methods_are_refused() -> None:
     with pytest.raises(ValueError, match="not volumes"):
         cuts(IMAGE, 30, channel_axis=None)
-    with pytest.raises(ValueError, match="another method"):
+    with pytest.raises(TypeError, match="method"):
         cuts(IMAGE, 30, method="fast")

@@ -86,7 +86,7 @@ def test_bad_settings_are_refused() -> None:
         ergc(NOISE, 5, potential="heat")
     with pytest.raises(ValueError, match="out of range"):
         ergc(NOISE, 5, iterations=10**6)
-    with pytest.raises(ValueError, match="another method"):
+    with pytest.raises(TypeError, match="method"):
         ergc(NOISE, 5, method="fast")
     with pytest.raises(ValueError, match="shape"):
         from_markers(NOISE, np.zeros((60, 40)))

@@ -5,9 +5,20 @@ use ndarray::Array4;
 use superpix::analysis::Values;
 use superpix::{Element, Format, Image, Sample, Shape, Strides, View};
 
+/// A vector of any type of sample, which need not be copied to be seen as bytes.
+trait Samples: Send + Sync {
+    fn bytes(&self) -> &[u8];
+}
+
+impl<T: Element + Send + Sync> Samples for Vec<T> {
+    fn bytes(&self) -> &[u8] {
+        bytemuck::cast_slice(self)
+    }
+}
+
 /// Packed, interleaved samples.
 pub struct Array {
-    bytes: Vec<u8>,
+    samples: Box<dyn Samples>,
     pub sample: Sample,
     pub shape: Shape,
     /// Alpha included.
@@ -20,18 +31,25 @@ pub struct Array {
 impl Array {
     /// Plain channels from their bytes.
     pub fn new(bytes: Vec<u8>, sample: Sample, shape: Shape, channels: usize) -> Self {
-        Self { bytes, sample, shape, channels, has_alpha: false, is_colour: false }
+        Self {
+            samples: Box::new(bytes),
+            sample,
+            shape,
+            channels,
+            has_alpha: false,
+            is_colour: false,
+        }
     }
 
     /// Plain channels from an array over z, y, x and channel.
-    pub fn from_axes<T: Element>(samples: Array4<T>) -> Result<Self> {
+    pub fn from_axes<T: Element + Send + Sync>(samples: Array4<T>) -> Result<Self> {
         let (depth, height, width, channels) = samples.dim();
-        let packed = samples.as_standard_layout();
-        let bytes = bytemuck::cast_slice(packed.as_slice().unwrap_or_default()).to_vec();
-        if bytes.is_empty() {
+        if samples.is_empty() {
             return Err("the array is empty".into());
         }
-        Ok(Self::new(bytes, T::SAMPLE, Shape::volume(width, height, depth), channels))
+        let packed = samples.into_flat().into_raw_vec_and_offset().0;
+        let shape = Shape::volume(width, height, depth);
+        Ok(Self { samples: Box::new(packed), ..Self::new(Vec::new(), T::SAMPLE, shape, channels) })
     }
 
     /// Takes 3 or 4 channels as RGB or RGBA.
@@ -47,7 +65,7 @@ impl Array {
     /// The channels without alpha.
     pub fn values(&self) -> Values<'_> {
         let strides = Strides::packed(self.sample, self.shape, self.channels);
-        let view = View { bytes: &self.bytes, origin: 0, sample: self.sample, strides };
+        let view = View { bytes: self.samples.bytes(), origin: 0, sample: self.sample, strides };
         Values { view, channels: self.channels - usize::from(self.has_alpha) }
     }
 
@@ -61,17 +79,31 @@ impl Array {
         }
     }
 
+    /// For reading many single samples.
+    pub fn pixels(&self) -> Pixels<'_> {
+        Pixels { values: self.values(), has_alpha: self.has_alpha }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Pixels<'a> {
+    values: Values<'a>,
+    has_alpha: bool,
+}
+
+impl Pixels<'_> {
+    #[inline]
     pub fn value(&self, pixel: usize, channel: usize) -> f64 {
-        self.values().view.value([pixel, 0, 0], channel)
+        self.values.view.value([pixel, 0, 0], channel)
     }
 
     pub fn is_transparent(&self, pixel: usize) -> bool {
-        self.has_alpha && self.value(pixel, self.channels - 1) == 0.0
+        self.has_alpha && self.value(pixel, self.values.channels) == 0.0
     }
 
     /// Whether a pixel is transparent, or 0 or NaN in every channel.
     pub fn is_blank(&self, pixel: usize) -> bool {
-        let mut channels = 0..self.channels - usize::from(self.has_alpha);
+        let mut channels = 0..self.values.channels;
         self.is_transparent(pixel)
             || !channels.any(|channel| self.value(pixel, channel).abs() > 0.0)
     }

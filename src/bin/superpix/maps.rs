@@ -1,7 +1,7 @@
 //! The masks and other maps that go with the inputs.
 
 use crate::arguments::Job;
-use crate::array::Array;
+use crate::array::{Array, Pixels};
 use crate::sources::{Source, files};
 use crate::{Named, Result, read};
 use std::collections::HashMap;
@@ -53,13 +53,16 @@ impl MapFiles {
             let (markers, shape) = read::markers(path)?;
             read::check_shape(path, shape, array.shape).map(|()| markers)
         };
-        let keep = |is_void: &dyn Fn(usize) -> bool| {
-            (0..array.shape.pixels()).map(|pixel| u8::from(!is_void(pixel))).collect()
+        let keep = |map: &Array, is_void: fn(&Pixels<'_>, usize) -> bool| {
+            let pixels = map.pixels();
+            (0..map.shape.pixels()).map(|pixel| u8::from(!is_void(&pixels, pixel))).collect()
         };
         Ok(Maps {
             mask: match read_map(&self.mask)? {
-                Some(mask) => Some(keep(&|pixel| mask.is_blank(pixel))),
-                None => self.masks_transparent.then(|| keep(&|pixel| array.is_transparent(pixel))),
+                Some(mask) => Some(keep(&mask, |pixels, at| pixels.is_blank(at))),
+                None => self
+                    .masks_transparent
+                    .then(|| keep(array, |pixels, at| pixels.is_transparent(at))),
             },
             depth: read_map(&self.depth)?,
             edges: read_map(&self.edges)?,

@@ -14,7 +14,8 @@ use superpix::{Image, Options, Outputs, Segmentation, video};
 pub struct Regions {
     /// Each count that was asked for, with its labels. The finest comes first.
     pub levels: Vec<(usize, Segmentation)>,
-    pub distances: Option<Vec<f32>>,
+    /// Empty unless they are to be written.
+    pub distances: Vec<f32>,
     /// Above the finest level.
     pub merges: Vec<Merge>,
     /// In a sequence, 1 for each label that is new in this frame.
@@ -80,7 +81,7 @@ impl<'a> Segmenter<'a> {
         )?;
         renewed.truncate(count);
         let levels = vec![(options.count, Segmentation { labels, count })];
-        Ok(Regions { levels, distances: None, merges: Vec::new(), renewed: Some(renewed) })
+        Ok(Regions { levels, distances: Vec::new(), merges: Vec::new(), renewed: Some(renewed) })
     }
 
     fn still(&mut self, image: &Image<'_>, options: &Options<'_>) -> Result<Regions> {
@@ -105,7 +106,7 @@ impl<'a> Segmenter<'a> {
         let cut = |&asked: &usize| Ok((asked, hierarchy.level(asked.min(merges.len() + 1))?));
         let mut levels: Vec<_> = self.counts[1..].iter().map(cut).collect::<Result<_>>()?;
         levels.insert(0, (self.counts[0], Segmentation { labels, count }));
-        Ok(Regions { levels, distances, merges, renewed: None })
+        Ok(Regions { levels, distances: distances.unwrap_or_default(), merges, renewed: None })
     }
 }
 

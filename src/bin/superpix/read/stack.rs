@@ -83,8 +83,9 @@ fn read(bytes: &[u8]) -> Result<Option<Array>> {
 
 /// By JPEG's matrix, which TIFF shares.
 fn rgb_from_ycbcr(array: &Array) -> Array {
+    let pixels = array.pixels();
     let rgb = |pixel| {
-        let [luma, blue, red] = [0, 1, 2].map(|channel| array.value(pixel, channel));
+        let [luma, blue, red] = [0, 1, 2].map(|channel| pixels.value(pixel, channel));
         let (blue, red) = (blue - 128.0, red - 128.0);
         [1.402 * red, -0.344136 * blue - 0.714136 * red, 1.772 * blue]
             .map(|part| (luma + part + 0.5) as u8)

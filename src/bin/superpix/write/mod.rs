@@ -45,6 +45,34 @@ impl Product {
     }
 }
 
+/// What goes into one file.
+enum Contents {
+    Bytes(Vec<u8>),
+    /// The label map as it is, which needs no copy.
+    Labels,
+    LeftOut,
+}
+
+impl Contents {
+    /// Returns a line about the file.
+    fn save(self, map: &LabelMap<'_>, path: &Path) -> Result<String> {
+        // An old output may be a link to something else, so it is replaced rather than opened.
+        let fresh = || {
+            let _ = fs::remove_file(path);
+            path
+        };
+        match self {
+            Self::Bytes(bytes) => fs::write(fresh(), bytes)?,
+            Self::Labels => tables::npy(map, fresh())?,
+            Self::LeftOut => {
+                let reason = "it holds only 2-D maps of up to 65535 regions";
+                return Ok(format!("left out {}: {reason}", path.display()));
+            }
+        }
+        Ok(format!("wrote {}", path.display()))
+    }
+}
+
 impl Destination {
     pub fn new<'a>(folder: &Path, inputs: impl Iterator<Item = &'a PathBuf>) -> Self {
         Self { folder: folder.into(), inputs: inputs.flat_map(fs::canonicalize).collect() }
@@ -76,41 +104,29 @@ impl Destination {
 
         // All are made before any is written, so that a refusal leaves nothing behind.
         let preview = LazyLock::new(|| Preview::new(array, &regions.levels[0].1.labels));
-        let make = |(path, product, map): &(PathBuf, Product, LabelMap<'_>)| {
-            let hierarchy =
-                Hierarchy { shape: map.shape, labels: map.labels, merges: &regions.merges };
-            match product {
-                Product::Labels => tables::npy(map).map(Some),
-                Product::Png => pictures::labels(map),
-                Product::Overlay => preview.overlay(map).map(Some),
-                Product::Mean => preview.mean_colours(map).map(Some),
-                Product::Stats => {
-                    tables::csv(map, array.values(), regions.renewed.as_deref()).map(Some)
+        let make = |product: Product, map: &LabelMap<'_>| -> Result<Contents> {
+            let LabelMap { labels, shape, .. } = *map;
+            Ok(Contents::Bytes(match product {
+                Product::Labels => return Ok(Contents::Labels),
+                Product::Png if !pictures::holds_labels(map) => return Ok(Contents::LeftOut),
+                Product::Png => pictures::labels(map)?,
+                Product::Overlay => preview.overlay(map)?,
+                Product::Mean => preview.mean_colours(map)?,
+                Product::Stats => tables::csv(map, array.values(), regions.renewed.as_deref())?,
+                Product::Polygons => tables::geojson(map)?,
+                Product::Distances => pictures::distances(&regions.distances, shape)?,
+                Product::Strength => {
+                    pictures::strength(&Hierarchy { shape, labels, merges: &regions.merges })?
                 }
-                Product::Polygons => tables::geojson(map).map(Some),
-                Product::Distances => regions
-                    .distances
-                    .as_ref()
-                    .map(|all| pictures::distances(all, map.shape))
-                    .transpose(),
-                Product::Strength => pictures::strength(&hierarchy).map(Some),
-            }
-            .named(path.display())
+            }))
         };
-        let contents: Vec<_> = files.par_iter().map(make).collect::<Result<_>>()?;
-        let save = |((path, ..), contents): (&(PathBuf, _, _), Option<Vec<u8>>)| {
-            let Some(contents) = contents else {
-                return Ok(format!(
-                    "left out {}: it holds only 2-D maps of up to 65535 regions",
-                    path.display()
-                ));
-            };
-            // An old output may be a link to something else, so it is replaced rather than opened.
-            let _ = fs::remove_file(path);
-            fs::write(path, contents).named(path.display())?;
-            Ok(format!("wrote {}", path.display()))
-        };
-        files.iter().zip(contents).map(save).collect()
+        let made =
+            files.par_iter().map(|(path, product, map)| make(*product, map).named(path.display()));
+        let contents: Vec<_> = made.collect::<Result<_>>()?;
+        let pairs = files.par_iter().zip(contents);
+        pairs
+            .map(|((path, _, map), contents)| contents.save(map, path).named(path.display()))
+            .collect()
     }
 
     fn free_path(&self, name: &OsStr) -> Result<PathBuf> {

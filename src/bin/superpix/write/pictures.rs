@@ -4,6 +4,7 @@ use crate::Result;
 use crate::array::Array;
 use image::codecs::png::PngEncoder;
 use image::{ExtendedColorType, ImageEncoder};
+use std::borrow::Cow;
 use std::ops::Range;
 use superpix::analysis::{self, Canvas, LabelMap, Outline, Statistics, Values};
 use superpix::hierarchy::{self, Hierarchy};
@@ -51,26 +52,28 @@ fn stretch(values: impl Iterator<Item = f64>) -> impl Fn(f64) -> u8 {
 }
 
 /// The input as 8-bit RGB: its first three channels, or else its first as grey.
-pub struct Preview(Vec<u8>);
+pub struct Preview<'a>(Cow<'a, [u8]>);
 
-impl Preview {
-    pub fn new(array: &Array, labels: &[i32]) -> Self {
-        let channels = if array.values().channels >= 3 { [0, 1, 2] } else { [0; 3] };
-        let samples = |pixel| channels.map(|channel| array.value(pixel, channel));
-        let all = middle(array.shape).flat_map(samples);
+impl<'a> Preview<'a> {
+    pub fn new(array: &'a Array, labels: &[i32]) -> Self {
+        let (values, pixels, shown) = (array.values(), array.pixels(), middle(array.shape));
+        if array.sample == Sample::U8 && array.channels == 3 {
+            return Self(values.view.bytes[3 * shown.start..3 * shown.end].into());
+        }
+        let channels = if values.channels >= 3 { [0, 1, 2] } else { [0; 3] };
+        let samples = |pixel| channels.map(|channel| pixels.value(pixel, channel));
+        let all = shown.clone().flat_map(samples);
         if array.sample == Sample::U8 {
             return Self(all.map(|value| value as u8).collect());
         }
         // About a million pixels are enough to find the scale.
-        let sparse = middle(array.shape).step_by(middle(array.shape).len() >> 20 | 1);
-        Self(
-            all.map(stretch(sparse.filter(|&pixel| labels[pixel] >= 0).flat_map(samples)))
-                .collect(),
-        )
+        let sparse = shown.clone().step_by(shown.len() >> 20 | 1);
+        let to_byte = stretch(sparse.filter(|&pixel| labels[pixel] >= 0).flat_map(samples));
+        Self(all.map(to_byte).collect())
     }
 
     pub fn overlay(&self, map: &LabelMap<'_>) -> Result<Vec<u8>> {
-        let (map, mut bytes) = (middle_labels(map), self.0.clone());
+        let (map, mut bytes) = (middle_labels(map), self.0.to_vec());
         let mut workspace = vec![0; analysis::overlay_workspace_size(&map)?];
         let canvas = Canvas { bytes: &mut bytes, row_stride: 3 * map.shape.width };
         analysis::overlay(&map, Outline::Thin, &OUTLINE_COLOUR, &mut workspace, canvas)?;
@@ -95,14 +98,14 @@ impl Preview {
     }
 }
 
-/// `None` if the labels do not fit.
-pub fn labels(map: &LabelMap<'_>) -> Result<Option<Vec<u8>>> {
-    if map.shape.depth > 1 || map.count > MASKED_IN_PNG.into() {
-        return Ok(None);
-    }
+pub fn holds_labels(map: &LabelMap<'_>) -> bool {
+    map.shape.depth == 1 && map.count <= MASKED_IN_PNG.into()
+}
+
+pub fn labels(map: &LabelMap<'_>) -> Result<Vec<u8>> {
     let labels: Vec<u16> =
         map.labels.iter().map(|&label| label.try_into().unwrap_or(MASKED_IN_PNG)).collect();
-    png(bytemuck::cast_slice(&labels), map.shape, ExtendedColorType::L16).map(Some)
+    png(bytemuck::cast_slice(&labels), map.shape, ExtendedColorType::L16)
 }
 
 /// Grey by the square root, which shows the short distances too. Masked pixels are white.

@@ -2,17 +2,14 @@
 
 use crate::Result;
 use ndarray::ArrayViewD;
-use ndarray_npy::WriteNpyExt;
-use serde_json::json;
 use std::io::Write;
+use std::path::Path;
 use superpix::analysis::{self, LabelMap, Point, Region, Ring, Statistics, Values};
 
-pub fn npy(map: &LabelMap<'_>) -> Result<Vec<u8>> {
+pub fn npy(map: &LabelMap<'_>, path: &Path) -> Result<()> {
     let sides = [map.shape.depth, map.shape.height, map.shape.width];
-    let mut file = Vec::new();
-    ArrayViewD::from_shape(&sides[usize::from(sides[0] == 1)..], map.labels)?
-        .write_npy(&mut file)?;
-    Ok(file)
+    let array = ArrayViewD::from_shape(&sides[usize::from(sides[0] == 1)..], map.labels)?;
+    Ok(ndarray_npy::write_npy(path, &array)?)
 }
 
 /// A row for each region that has pixels. In a sequence a last column says whether it is new.
@@ -75,12 +72,14 @@ pub fn geojson(map: &LabelMap<'_>) -> Result<Vec<u8>> {
     for (index, rings) in rings.chunk_by(|a, b| a.region == b.region).enumerate() {
         let pieces = rings.chunk_by(|_, next| next.is_hole == 1);
         let pieces: Vec<Vec<_>> = pieces.map(|piece| piece.iter().map(corners).collect()).collect();
-        let geometry = match &pieces[..] {
-            [piece] => json!({ "type": "Polygon", "coordinates": piece }),
-            _ => json!({ "type": "MultiPolygon", "coordinates": pieces }),
+        let (separator, label) = (if index > 0 { "," } else { "" }, rings[0].region);
+        let (kind, coordinates) = match &pieces[..] {
+            [piece] => ("Polygon", serde_json::to_string(piece)?),
+            _ => ("MultiPolygon", serde_json::to_string(&pieces)?),
         };
-        let feature = json!({ "type": "Feature", "properties": { "label": rings[0].region }, "geometry": geometry });
-        write!(file, "{}\n{feature}", if index > 0 { "," } else { "" })?;
+        writeln!(file, "{separator}")?;
+        write!(file, r#"{{"type":"Feature","properties":{{"label":{label}}},"#)?;
+        write!(file, r#""geometry":{{"type":"{kind}","coordinates":{coordinates}}}}}"#)?;
     }
     writeln!(file, "\n]}}")?;
     Ok(file)
