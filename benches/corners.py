@@ -9,8 +9,8 @@ from common import Array, least, least_time, milliseconds, table
 from peers import Method, fast_slic, itk_slic, opencv_slic, ours, skimage_slic
 from PIL import Image
 
-# Its labels have 16 bits.
-FAST_SLIC_MOST = 65533
+# The most regions of the one, and the most channels of the other.
+FAST_SLIC_MOST, OPENCV_MOST = 65533, 128
 
 
 def peers_for(case: Case) -> dict[str, Method]:
@@ -20,7 +20,8 @@ def peers_for(case: Case) -> dict[str, Method]:
     if case.mask is not None:
         return {"scikit-image": partial(skimage_slic, mask=case.mask)}
     if case.image.dtype != np.uint8:
-        return {"scikit-image": partial(skimage_slic, compactness=0.1), "OpenCV": opencv_slic}
+        peers: dict[str, Method] = {"scikit-image": partial(skimage_slic, compactness=0.1)}
+        return peers | {"OpenCV": opencv_slic} if case.image.shape[-1] <= OPENCV_MOST else peers
     return (
         {"OpenCV": opencv_slic} if case.count_asked > FAST_SLIC_MOST else {"fast-slic": fast_slic}
     )

@@ -169,7 +169,9 @@ pub(crate) fn flood(domain: &impl Domain, open: &mut [u8], start: u32, found: &m
     let (mut count, mut next) = (0, 0);
     visit(start, found, &mut count);
     while next < count {
-        domain.neighbours(found[next]).for_each(|neighbour| visit(neighbour, found, &mut count));
+        for neighbour in domain.neighbours(found[next]) {
+            visit(neighbour, found, &mut count);
+        }
         next += 1;
     }
     count

@@ -57,7 +57,9 @@ impl Members<'_> {
     pub fn surround(&self, domain: &impl Domain, region: usize, set: &mut RegionSet<'_>) {
         set.insert(region as i32);
         for vertex in self.of(region) {
-            domain.neighbours(vertex).for_each(|other| set.insert(self.labels[other as usize]));
+            for other in domain.neighbours(vertex) {
+                set.insert(self.labels[other as usize]);
+            }
         }
     }
 }

@@ -17,8 +17,6 @@ pub(crate) struct Border {
     /// The sum over those pairs of the evidence for a boundary: with edges its chance, from 0 to
     /// 255, and otherwise their difference, summed over the channels.
     pub evidence: f32,
-    /// What it costs to merge the regions, as of the last round of merging.
-    pub cost: f32,
 }
 
 impl PairSums for Border {
@@ -93,7 +91,7 @@ impl<'a> BorderScan<'a> {
                     Some(edges) => f32::from(edges[x + bit]) / 255.0 * f32::from(edges[x + bit]),
                     None => f32::from(contrasts[bit]),
                 };
-                let part = Border { length, evidence: length * evidence, ..Border::default() };
+                let part = Border { regions: [0; 2], length, evidence: length * evidence };
                 self.table.add([a, b].map(|label| self.first_region + label as u32), &part);
             }
         }

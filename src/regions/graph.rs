@@ -25,6 +25,8 @@ pub(crate) struct RegionGraph<'a> {
     pub origins: &'a mut [i32],
     /// A region with a lower number that each has joined, or itself.
     pub(super) parents: &'a mut [u32],
+    /// For each border, the bucket of its cost as of the last round of merging.
+    pub(super) buckets: &'a mut [u8],
     /// Whether each took part in a merge in this round.
     pub(super) changed: &'a mut [u8],
 }
@@ -48,6 +50,7 @@ impl<'a> RegionGraph<'a> {
             used: 0,
             origins: &mut [],
             parents: arena.take(regions),
+            buckets: arena.take(borders),
             changed: arena.take(regions),
         }
     }

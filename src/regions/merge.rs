@@ -4,11 +4,13 @@
 //! follows the greedy order closely, needs no heap, and takes linear time in all.
 
 use super::pair_table::PairTable;
+use super::scan::Bits;
 use super::{Border, RegionGraph};
 use crate::error::Result;
 use crate::floats::sqrt;
 use crate::image::Raster;
 use crate::parallel::Runner;
+use crate::simd::{Lanes, apart, load_clipped};
 use fearless_simd::{dispatch, prelude::*};
 
 /// Regions stay under this multiple of the final mean area while any other merge is left.
@@ -42,9 +44,9 @@ impl MergeCost {
     }
 }
 
-fn bucket(cost: f32) -> usize {
-    (cost.to_bits().saturating_sub((1.0_f32 / 256.0).to_bits()) >> 21).min(BUCKETS as u32 - 1)
-        as usize
+#[inline(always)]
+fn bucket(cost: f32) -> u8 {
+    (cost.to_bits().saturating_sub((1.0_f32 / 256.0).to_bits()) >> 21).min(BUCKETS as u32 - 1) as u8
 }
 
 /// What stays the same through the rounds.
@@ -103,7 +105,7 @@ impl RegionGraph<'_> {
     }
 
     /// Makes up to `quota` merges among the `quota * reach` cheapest, and says how many. The first
-    /// `priced` borders have their cost.
+    /// `priced` borders have their bucket.
     #[inline(always)]
     fn round<S: Simd>(
         &mut self,
@@ -114,26 +116,36 @@ impl RegionGraph<'_> {
         reach: usize,
         merged: &mut dyn FnMut([u32; 2]),
     ) -> usize {
-        for index in priced..self.used {
-            let border = &self.borders[index];
-            self.borders[index].cost = self.price(simd, rules, border.regions, border);
-        }
-        let (candidates, limit) = self.sort_cheapest(quota.saturating_mul(reach));
+        apart(
+            simd,
+            #[inline(always)]
+            || {
+                let buckets = core::mem::take(&mut self.buckets);
+                for (slot, border) in
+                    buckets[priced..].iter_mut().zip(&self.borders[priced..self.used])
+                {
+                    *slot = bucket(self.price(simd, rules, border.regions, border));
+                }
+                self.buckets = buckets;
+            },
+        );
+        let (candidates, limit) = self.sort_cheapest(simd, quota.saturating_mul(reach));
         self.changed[..self.numbered].fill(0);
         let mut done = 0;
         for turn in 0..candidates {
             if done == quota {
                 break;
             }
-            let border = self.borders[self.slots[turn] as usize];
+            let index = self.slots[turn] as usize;
+            let border = self.borders[index];
             let [a, b] = [self.find(border.regions[0]), self.find(border.regions[1])];
             if a == b {
                 continue;
             }
             // A border whose regions have grown dearer waits for the next round.
             let stale = self.changed[a as usize] | self.changed[b as usize] != 0;
-            let cost = if stale { self.price(simd, rules, [a, b], &border) } else { border.cost };
-            if bucket(cost) > if reach > 2 { limit } else { bucket(border.cost) } {
+            let dearest = if reach > 2 { limit } else { self.buckets[index] };
+            if stale && bucket(self.price(simd, rules, [a, b], &border)) > dearest {
                 continue;
             }
             let (kept, joined) = (a.min(b), a.max(b));
@@ -153,28 +165,27 @@ impl RegionGraph<'_> {
     /// Lists in `slots` the borders in the cheapest buckets that hold `wanted` of them, in order.
     /// Returns their number and the last bucket.
     #[inline(always)]
-    fn sort_cheapest(&mut self, wanted: usize) -> (usize, usize) {
-        let borders = &self.borders[..self.used];
+    fn sort_cheapest<S: Simd>(&mut self, simd: S, wanted: usize) -> (usize, u8) {
+        let buckets = &self.buckets[..self.used];
         let mut starts = [0_u32; BUCKETS];
-        borders.iter().for_each(|border| starts[bucket(border.cost)] += 1);
+        buckets.iter().for_each(|&bucket| starts[usize::from(bucket)] += 1);
         let (mut total, mut limit) = (0, 0);
-        for (index, start) in starts.iter_mut().enumerate() {
-            if (total as usize) < wanted {
-                (*start, total, limit) = (total, total + *start, index);
+        for (bucket, start) in (0..=u8::MAX).zip(&mut starts) {
+            (*start, total, limit) = (total, total + *start, bucket);
+            if total as usize >= wanted {
+                break;
             }
         }
-        let (sorted, cheap) = self.slots.split_at_mut(total as usize);
-        let mut found = 0;
-        for (index, border) in (0..).zip(borders) {
-            cheap[found] = index;
-            found += usize::from(bucket(border.cost) <= limit);
+        for first in (0..buckets.len()).step_by(Lanes::<S>::LEN) {
+            let cheap = load_clipped(simd, &buckets[first..]).simd_le(limit).to_bitmask();
+            for index in Bits(cheap).map(|bit| first + bit) {
+                let Some(&bucket) = buckets.get(index) else { break };
+                let start = &mut starts[usize::from(bucket)];
+                self.slots[*start as usize] = index as u32;
+                *start += 1;
+            }
         }
-        for &index in &cheap[..found] {
-            let start = &mut starts[bucket(borders[index as usize].cost)];
-            sorted[*start as usize] = index;
-            *start += 1;
-        }
-        (found, limit)
+        (total as usize, limit)
     }
 
     /// Sums the borders of regions that have merged, and moves them after the unchanged ones,
@@ -183,11 +194,12 @@ impl RegionGraph<'_> {
         for region in 0..self.numbered {
             self.parents[region] = self.parents[self.parents[region] as usize];
         }
-        let borders = &mut self.borders[..self.used];
+        let (borders, buckets) = (&mut self.borders[..self.used], &mut self.buckets[..self.used]);
         let mut unchanged = 0;
         for index in 0..borders.len() {
             let [a, b] = borders[index].regions;
             borders.swap(unchanged, index);
+            buckets[unchanged] = buckets[index];
             unchanged += usize::from(self.changed[a as usize] | self.changed[b as usize] == 0);
         }
         let mut table = PairTable::new(&mut borders[unchanged..], self.slots);
