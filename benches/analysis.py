@@ -28,10 +28,6 @@ def main() -> None:
     image = common.read_rgb(parser.parse_args().photo, SIZE)
     labels = superpix.segment(image, COUNT)
     from_one, edges = labels + 1, filters.sobel(color.rgb2gray(image))
-    colours, classes = (
-        analysis.statistics(labels, image).means.astype(np.uint8),
-        image[::8, ::8, 1] // 13,
-    )
     floats = image.astype(np.float32)
 
     # Each of ours, with the call of scikit-image that does the same job.
@@ -49,21 +45,14 @@ def main() -> None:
             lambda: analysis.adjacency(labels, edge_map=edges, count=COUNT),
             lambda: graph.rag_boundary(labels, edges, connectivity=1),
         ),
-        "adjacency, 8-bit RGB": (lambda: analysis.adjacency(labels, image, count=COUNT), None),
         "boundary mask, thick": (
             lambda: analysis.boundary_mask(labels, "thick"),
             lambda: segmentation.find_boundaries(labels),
         ),
-        "boundary mask, OpenCV's": (lambda: analysis.boundary_mask(labels, "opencv_thin"), None),
         "overlay": (
             lambda: analysis.overlay(labels, image, (255, 255, 0)),
             lambda: segmentation.mark_boundaries(image, labels),
         ),
-        "paint": (lambda: analysis.paint(labels, colours), None),
-        "snap": (lambda: analysis.snap(labels, classes), None),
-        "members": (lambda: analysis.members(labels, count=COUNT), None),
-        "polygons": (lambda: analysis.polygons(labels), None),
-        "repair": (lambda: analysis.repair(labels, min_percent=25), None),
     }
     # Taking turns spreads any drift of the machine over all of them.
     rounds = [[common.best_time(ours, 1) for ours, _ in calls.values()] for _ in range(ROUNDS)]

@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 from common import Array, Sample, best_time, load_bsds, mean_figures, read_rgb, score, table
-from peers import measure, measure_at, opencv_slic, timed
+from peers import measure, opencv_slic, timed
 
 from superpix import segment
 from superpix_cuts import cuts
@@ -43,18 +43,23 @@ def quality(samples: Sequence[Sample]) -> str:
         return timed(lambda: cuts(image, count, **settings))
 
     rows = {name: measure(partial(run, **own), samples, COUNT) for name, own in VARIANTS.items()}
-    rows["OpenCV SLIC"] = measure_at(opencv_slic, samples, COUNT)
-    rows |= {f"Defaults, K = {count}": measure(run, samples, count) for count in (100, 1200)}
     areas = [np.bincount(cuts(sample.image, COUNT).ravel()) for sample in samples]
     ratios = np.concatenate([each / each.mean() for each in areas])
+    defaults = rows.pop("Defaults")
     cells = (
-        [name, *(format(row[key], spec) for key, (_, spec) in COLUMNS.items())]
+        [
+            name,
+            *(format(row[key] - defaults[key], f"+{spec}") for key, (_, spec) in COLUMNS.items()),
+        ]
         for name, row in rows.items()
     )
     extremes = (
         f"\nAreas in all images lie from {ratios.min():.2f} to {ratios.max():.2f} times the mean.\n"
     )
-    return table([f"K = {COUNT}", *(title for title, _ in COLUMNS.values())], cells) + extremes
+    return (
+        table([f"Change at K = {COUNT}", *(title for title, _ in COLUMNS.values())], cells)
+        + extremes
+    )
 
 
 def speed(samples: Sequence[Sample]) -> str:
@@ -88,42 +93,17 @@ def growth(photo: Path) -> str:
     return table(["Megapixels", *(f"K = {count}" for count in counts)], rows)
 
 
-def corners(photo: Array) -> str:
-    y, x = np.indices(photo.shape[:2])
-    turns = np.hypot(x - x.mean(), y - y.mean()) + np.arctan2(y - y.mean(), x - x.mean())
-    patterns = {
-        "Flat": x * 0,
-        "Checkerboard": (x + y) % 2,
-        "Stripes": x // 2 % 2,
-        "Spiral": np.sin(turns) > 0,
-    }
-    images = {
-        "Photo": photo,
-        "Noise": np.random.default_rng(0).integers(0, 256, photo.shape, np.uint8),
-    }
-    images |= {
-        name: np.dstack([255 * grey] * 3).astype(np.uint8) for name, grey in patterns.items()
-    }
-    images["One row"] = photo.reshape(1, -1, 3)
-    counts = (1, 2, COUNT, x.size // 2, x.size)
-    rows = (
-        [name, *(f"{best_time(partial(cuts, image, count), 2):.0f}" for count in counts)]
-        for name, image in images.items()
-    )
-    return table(["ms", "K = 1", "K = 2", f"K = {COUNT}", "K = N/2", "K = N"], rows)
-
-
 def levels(samples: Sequence[Sample]) -> str:
-    def asa(maps: Sequence[Array]) -> str:
+    def asa(maps: Sequence[Array]) -> float:
         scores = [score(labels, s.truths) for labels, s in zip(maps, samples, strict=True)]
-        return f"{mean_figures(scores)['asa']:.4f}"
+        return mean_figures(scores)["asa"]
 
     rows = []
     for method in ("fast", "accurate", "ergc", "cuts"):
         cut = [hierarchy(sample.image, 1200, method=method).cut(100) for sample in samples]
         direct = [segment(sample.image, 100, method=method) for sample in samples]
-        rows.append([f"`{method}`", asa(cut), asa(direct)])
-    return table(["ASA at 100 regions", "Cut from 1200", "Direct"], rows)
+        rows.append([f"`{method}`", f"{asa(cut) - asa(direct):+.4f}"])
+    return table(["Method", "ASA at 100, cut from 1200, over a direct run"], rows)
 
 
 def level_times(photo: Path) -> str:
@@ -145,7 +125,6 @@ def main(bsds: Path, photos: Path | None = None) -> None:
     print("## Quality on BSDS500 val\n", quality(samples), sep="\n")
     print("## Time on BSDS500 val\n", speed(samples), sep="\n")
     print("## Growth: ms (ns for each pixel and doubling of K)\n", growth(photo), sep="\n")
-    print("## Hard pictures\n", corners(samples[0].image), sep="\n")
     print("## Levels of a hierarchy\n", levels(samples), sep="\n")
     print("## Time of a hierarchy\n", level_times(photo), sep="\n")
 

@@ -4,8 +4,6 @@ usage: ergc_paper.py BSDS500_FOLDER
 Writes docs/ergc-results.md and docs/images/ergc-figure-*.png.
 """
 
-import os
-import platform
 import sys
 import time
 from collections.abc import Sequence
@@ -49,7 +47,7 @@ def grid(image: Array, count: int) -> tuple[Array, float]:
 VARIANTS = {
     "ERGC(a)": ("one pass from a grid", variant(add_seeds=False, move_seeds=False)),
     "ERGC(b)": ("a tenth of the seeds added", variant(move_seeds=False)),
-    "ERGC": ("added and moved: the default, and the paper's ERGC(f)", variant()),
+    "ERGC": ("the default", variant()),
     "ERGC(m)": ("the spatial constraint at m = 10", variant(compactness=0.5)),
     "ERGC(e)": ("edges from the built-in model", variant(boundaries="model")),
     "ERGC(i)": ("10 iterations", variant(iterations=10)),
@@ -130,27 +128,6 @@ def plot(results: Results, number: int, names: Sequence[str], panels: int) -> st
     return f"![Figure {number}: {', '.join(names)}]({path})"
 
 
-def targets(results: Results) -> str:
-    rows = []
-    goals = (
-        ("ERGC(a)", 400, 0.957),
-        ("ERGC", 100, 0.924),
-        ("ERGC", 400, 0.958),
-        ("ERGC", 1200, 0.971),
-    )
-    for name, count, goal in goals:
-        asa = results.at(name, "asa", count)
-        rows.append((f"{name}, ASA at K = {count}", goal, f"{asa:.4f}", asa >= goal))
-    for name, goal in (("ERGC(a)", 5), ("ERGC", 2.5)):
-        speed = results.time("OpenCV SLIC", 400) / results.time(name, 400)
-        rows.append(
-            (f"{name}, speed over OpenCV SLIC at K = 400", goal, f"{speed:.1f}", speed >= goal)
-        )
-    return table(
-        ("", "Target", "Measured", "Met"), [(*r[:3], "yes" if r[3] else "no") for r in rows]
-    )
-
-
 def claims(results: Results) -> str:
     def above(figure: str, better: str, *others: str) -> tuple[str, str]:
         def gap(count: int) -> float:
@@ -197,10 +174,10 @@ def scores(results: Results) -> str:
     def row(name: str) -> tuple[str, ...]:
         asa = " / ".join(f"{results.at(name, 'asa', count):.4f}" for count in COUNTS)
         others = (f"{results.at(name, figure):.3f}" for figure in ("recall", "compact"))
-        return name, VARIANTS[name][0] if name in VARIANTS else "a peer", asa, *others
+        return name, VARIANTS[name][0], asa, *others
 
     header = "Method", "What it is", "ASA", "Recall at 400", "Compactness at 400"
-    return table(header, map(row, METHODS))
+    return table(header, (row(name) for name in VARIANTS if name != "ERGC"))
 
 
 def times(results: Results) -> str:
@@ -211,13 +188,6 @@ def times(results: Results) -> str:
 
     header = "Method", "The paper's factor", "Factor here", "ms at K = 100 / 400 / 1200"
     return table(header, (row(name) for name in METHODS if name != "GRID"))
-
-
-def processor() -> str:
-    info = Path("/proc/cpuinfo")
-    lines = info.read_text().splitlines() if info.exists() else []
-    names = (line.split(":")[1].strip() for line in lines if line.startswith("model name"))
-    return f"{next(names, platform.processor())} ({platform.machine()}, {os.cpu_count()} cores)"
 
 
 def page(results: Results, images: int) -> str:
@@ -231,18 +201,17 @@ then over the {images} images of BSDS500 val. The paper used all 500 images. Lis
 are for K = {" / ".join(map(str, COUNTS))}. A peer that misses the count is plotted at the count
 that it made, and the tables interpolate it in log count. Times are median CPU times on one
 thread, through the Python binding; fast-slic's is its own native wall time.
-Processor: {processor()}.
+[Benchmarks](benchmarks.md) names the machine, and has the scores of the default and of the peers.
 
-## Targets
-
-{targets(results)}
 ## The paper's claims
 
 {claims(results)}
 The peers are three implementations of SLIC. The paper's comparisons with ERS, SEEDS and TurboPixels
 are not repeated, and its edges came from structured forests.
 
-## Scores
+## The variants
+
+ERGC alone is the default, with seeds added and moved: the paper's ERGC(f).
 
 {scores(results)}
 ## Figure 5: the refinement steps

@@ -3,7 +3,6 @@
 import argparse
 from collections.abc import Callable, Sequence
 from functools import partial
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -51,12 +50,10 @@ def forms_table(samples: Sequence[Sample], frame: Array) -> str:
 def with_kept_buffers(image: Array, count: int, threads: int) -> Callable[[], int]:
     """The C call alone: mapping gigabytes of fresh pages takes about as long as segmenting."""
     problem = superpix.Problem(image, count, "fast", {"threads": threads})
-    arrays = (
-        np.empty(problem.size("spx_workspace_size"), np.uint8),
-        np.empty(problem.shape, np.int32),
-    )
+    workspace = np.empty(problem.size("spx_workspace_size"), np.uint8)
+    labels, buffer = np.empty(problem.shape, np.int32), superpix.buffer
     return lambda: superpix.call(
-        "spx_segment", *problem.structs, *chain(*map(superpix.buffer, arrays))
+        "spx_segment", *problem.structs, *buffer(workspace), *buffer(labels)
     )
 
 

@@ -62,8 +62,8 @@ static void time_regions(const cv::Mat &samples, const cv::Mat &mat,
 
     // Through OpenCV, a call on a label map first describes the Mat.
     const auto on_map = [&](const char *name, std::function<void()> c, auto call) {
-        race(name,
-             {c, [&] { call(map).value(); }, [&] { call(superpix::label_map(mat, static_cast<int>(map.count))).value(); }});
+        race(name, {c, [&] { call(map).value(); },
+                    [&] { call(superpix::label_map(mat, static_cast<int>(map.count))).value(); }});
     };
     using Map = const spx_label_map &;
     superpix::Statistics sums;

@@ -81,8 +81,10 @@ fn described(shape: Shape, format: Format) -> Image<'static> {
 fn the_workspace_of_fast_stays_within_its_bytes_a_pixel() {
     let bytes_each = |image: Image<'_>, area: usize| {
         let pixels = image.shape.pixels();
-        workspace_size(&image, &Options::new((pixels / area).max(1))).unwrap() as f64
-            / pixels as f64
+        let options = Options::new((pixels / area).max(1));
+        let masked = Image { mask: Some(View::default()), ..image };
+        let sizes = [image, masked].map(|image| workspace_size(&image, &options).unwrap());
+        sizes[0].max(sizes[1]) as f64 / pixels as f64
     };
     for area in [150, 200, 240, 400, 1000, 20_000] {
         for (width, height) in

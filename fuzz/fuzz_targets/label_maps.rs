@@ -76,10 +76,13 @@ unsafe fn run(draw: &mut Draw<'_>) {
             let (_memory, classes) = self::labels(draw, other);
             let mut snapped = marked::<i32>(draw.room(pixels));
             let status = call!(spx_majority_workspace_size(&map, &classes), spx_snap(&map, &classes; snapped.as_mut_ptr(), snapped.len()));
-            assert!(
-                !succeeded(status, &snapped)
-                    || snapped.iter().all(|&class| class >= -1 && class < classes.count as i32)
-            );
+            let mut winners = marked::<i32>(draw.room(count));
+            let elected = call!(spx_majority_workspace_size(&map, &classes), spx_majority(&map, &classes; winners.as_mut_ptr(), winners.len()));
+            if succeeded(status, &snapped) & succeeded(elected, &winners) {
+                let winner = |&label: &i32| winners.get(label as usize).copied().unwrap_or(-1);
+                assert!(labels.iter().map(winner).eq(snapped));
+                assert!(winners.iter().all(|class| (-1..classes.count as i32).contains(class)));
+            }
         }
         3 => {
             let room = draw.below(8 * pixels);

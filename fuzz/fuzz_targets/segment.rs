@@ -246,7 +246,32 @@ unsafe fn run(draw: &mut Draw<'_>) {
                     "{status:?}"
                 );
             }
+            if draw.flag() {
+                let other = spx_options {
+                    vectors: draw.below(4) as i32,
+                    threads: 1 + draw.below(5),
+                    ..options
+                };
+                assert_same_labels(draw, &image, &other, &labels);
+            }
             check(&image, labels, found);
         },
     }
+}
+
+/// The vector level, the threads and the contents of the workspace change no label.
+unsafe fn assert_same_labels(
+    draw: &mut Draw<'_>,
+    image: &spx_image,
+    options: &spx_options,
+    expected: &[i32],
+) {
+    let size = |bytes| unsafe { spx_workspace_size(image, options, bytes) };
+    let Some(mut work) = draw.workspace(size) else { return };
+    let mut labels = marked::<i32>(expected.len());
+    let (room, none) = (work.as_mut_ptr().cast(), std::ptr::null_mut());
+    let status = unsafe {
+        spx_segment(image, options, room, work.len(), labels.as_mut_ptr(), labels.len(), none)
+    };
+    assert!(status == Status::WorkspaceTooSmall || labels == expected, "{status:?}");
 }

@@ -139,7 +139,8 @@ inline cv::Mat segment(cv::InputArray image, const Options &options,
 /// CV_8UC1: 255 on the boundaries of the labels, and 0 elsewhere.
 inline cv::Mat boundary_mask(const cv::Mat &labels, spx_outline style = SPX_OUTLINE_THIN) {
     cv::Mat mask(labels.dims, labels.size.p, CV_8UC1);
-    detail::checked(boundary_mask(label_map(labels, SPX_MAX_REGIONS), style, {mask.data, mask.total()}));
+    detail::checked(
+        boundary_mask(label_map(labels, SPX_MAX_REGIONS), style, {mask.data, mask.total()}));
     return mask;
 }
 

@@ -114,12 +114,18 @@ pub fn adjacency(
     let mut table = PairTable::new(pairs, slots);
     let Values { view, channels } = values.unwrap_or(Values::none());
     let level = Vectors::Best.level();
-    let is_edge_map = matches!(contrast, Contrast::EdgeMap(_));
-    // A constant number of channels unrolls the work on each pair.
-    with_sample_type!(view.sample, T => match channels {
-        3 => dispatch!(level, simd => add_pairs::<_, T>(simd, map, Values { view, channels: 3 }, false, &mut table)),
-        _ => dispatch!(level, simd => add_pairs::<_, T>(simd, map, Values { view, channels }, is_edge_map, &mut table)),
-    });
+    // Constant arguments unroll the work on each pair.
+    macro_rules! add_pairs {
+        ($sample:ty, $channels:expr, $is_edge_map:expr) => {
+            dispatch!(level, simd => add_pairs::<_, $sample>(simd, map, Values { view, channels: $channels }, $is_edge_map, &mut table))
+        };
+    }
+    match contrast {
+        Contrast::None => add_pairs!(u8, 0, false),
+        Contrast::EdgeMap(_) => with_sample_type!(view.sample, T => add_pairs!(T, 1, true)),
+        _ if channels == 3 => with_sample_type!(view.sample, T => add_pairs!(T, 3, false)),
+        _ => with_sample_type!(view.sample, T => add_pairs!(T, channels, false)),
+    }
     let PairTable { used, dropped, .. } = table;
     let (pairs, unsorted) = (&pairs[..used], &mut slots[..2 * used]);
     let entries = 2 * (pairs.len() as u64 + dropped).min(most_borders(map));
@@ -187,8 +193,9 @@ fn add_pairs<S: Simd, T: Element + Into<f64>>(
                     let there: f64 = view.read::<T>(at.wrapping_add_signed(step)).into();
                     sum += if is_edge_map { here + there } else { (here - there) * (here - there) };
                 }
+                let is_distance = !is_edge_map && channels > 0;
                 let contrast =
-                    if is_edge_map { 0.5 * sum } else { f64x2::splat(simd, sum).sqrt()[0] };
+                    if is_distance { f64x2::splat(simd, sum).sqrt()[0] } else { 0.5 * sum };
                 let regions = [near[x] as u32, far[x] as u32];
                 table.add(regions, &Border { regions, length: 1, contrast });
             }

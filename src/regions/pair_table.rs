@@ -70,3 +70,36 @@ impl<'a, T: PairSums> PairTable<'a, T> {
         self.dropped += 1;
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::regions::Border;
+    use alloc::{collections::BTreeMap, vec};
+
+    /// A few low labels make hubs, whose pairs crowd their first slots.
+    #[test]
+    fn sums_equal_those_of_a_map_until_the_room_runs_out() {
+        for seed in 0..200 {
+            let mut rng = fastrand::Rng::with_seed(seed);
+            let (room, lows) = (rng.usize(..300), rng.u32(1..40));
+            let (mut pairs, mut slots) =
+                (vec![Border::default(); room], vec![7; room * LEAST_SLOTS]);
+            let mut table = PairTable::new(&mut pairs, &mut slots);
+            let (mut expected, mut dropped) = (BTreeMap::new(), 0);
+            for _ in 0..500 {
+                let (low, high) =
+                    (rng.u32(..lows) << (seed % 26), (1 << 31) + rng.u32(..400 / lows));
+                table.add([high, low], &Border { length: 1.0, ..Border::default() });
+                if expected.len() < room || expected.contains_key(&[low, high]) {
+                    *expected.entry([low, high]).or_insert(0.0) += 1.0;
+                } else {
+                    dropped += 1;
+                }
+            }
+            let found = table.pairs[..table.used].iter().map(|pair| (pair.regions, pair.length));
+            assert_eq!((table.used, table.dropped), (expected.len(), dropped));
+            assert_eq!(found.collect::<BTreeMap<_, _>>(), expected);
+        }
+    }
+}

@@ -140,3 +140,31 @@ impl<S: Simd, T: Scanned> Iterator for Runs<'_, S, T> {
         Some((start..self.start, value))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Vectors;
+    use alloc::vec::Vec;
+    use fearless_simd::dispatch;
+
+    fn check<T: Scanned + core::fmt::Debug>(mut draw: impl FnMut() -> T) {
+        for (length, vectors) in (0..200).flat_map(|length| Vectors::ALL.map(|own| (length, own))) {
+            let [near, far] = [(); 2].map(|()| (0..length).map(|_| draw()).collect::<Vec<_>>());
+            let unequal: Vec<_> = (0..length).filter(|&at| near[at] != far[at]).collect();
+            let plain_runs: Vec<_> = near.chunk_by(T::eq).map(|run| (run.len(), run[0])).collect();
+            dispatch!(vectors.level(), simd => {
+                assert_eq!(differences(simd, &near, &far).collect::<Vec<_>>(), unequal);
+                let found: Vec<_> = runs(simd, &near).map(|(run, value)| (run.len(), value)).collect();
+                assert_eq!(found, plain_runs);
+            });
+        }
+    }
+
+    #[test]
+    fn every_vector_level_and_length_equals_a_plain_scan() {
+        let mut rng = fastrand::Rng::with_seed(0);
+        check(|| rng.u8(..3) / 2 * 255);
+        check(|| rng.i32(-1..1) << rng.u32(..2) << 20);
+    }
+}

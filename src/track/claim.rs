@@ -3,6 +3,7 @@
 use super::predict::STILL;
 use crate::march::{Domain, Front, Grid, Samples};
 use crate::regions::Means;
+use core::hint::select_unpredictable;
 
 /// A smaller piece of a region that has moved is left to the march.
 const SMALLEST_PIECE: usize = 3;
@@ -36,17 +37,7 @@ pub(crate) fn claim_kept_cells<'k, 'l, const AXES: usize>(
         if mark >= -1 {
             continue;
         }
-        (labels[start], list[claimed]) = (regions as i32, start as u32);
-        let (mut next, mut end) = (claimed, claimed + 1);
-        while next < end {
-            for neighbour in grid.neighbours(list[next]) {
-                let label = &mut labels[neighbour as usize];
-                list[end] = neighbour;
-                end += usize::from(*label == mark);
-                *label = if *label == mark { regions as i32 } else { *label };
-            }
-            next += 1;
-        }
+        let end = claimed + fill(grid, labels, start, regions as i32, &mut list[claimed..]);
         let kept = -2 - mark;
         if regions < origins.len() && (kept >= STILL || end - claimed >= SMALLEST_PIECE) {
             (origins[regions], regions, claimed) = (kept & !STILL, regions + 1, end);
@@ -85,4 +76,29 @@ pub(crate) fn claim_kept_cells<'k, 'l, const AXES: usize>(
         next += cells;
     }
     (regions, claimed, &list[..rim])
+}
+
+/// Gives a label to the piece of cells that are marked like the one at `start`, its first. Lists
+/// them, with a spare element after them, and returns their number.
+#[inline(never)]
+fn fill<const AXES: usize>(
+    grid: &Grid<AXES>,
+    labels: &mut [i32],
+    start: usize,
+    label: i32,
+    list: &mut [u32],
+) -> usize {
+    let mark = core::mem::replace(&mut labels[start], label);
+    list[0] = start as u32;
+    let (mut next, mut end) = (0, 1);
+    while next < end {
+        for neighbour in grid.neighbours(list[next]) {
+            let found = &mut labels[neighbour as usize];
+            list[end] = neighbour;
+            end += usize::from(*found == mark);
+            *found = select_unpredictable(*found == mark, label, *found);
+        }
+        next += 1;
+    }
+    end
 }

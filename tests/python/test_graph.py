@@ -52,3 +52,9 @@ def test_bad_graphs_are_explained() -> None:
         Graph([0, 1, 1], [1], [1, 1])
     with pytest.raises(ValueError, match="one element more"):
         Graph([0, 1, 1], [1], features=[1, 2, 3])
+
+
+def test_progress_can_cancel():
+    path = Graph([0, 1, 2, 3, 3], [1, 2, 3])
+    with pytest.raises(ValueError, match="cancelled"):
+        cluster(path, 2, progress=lambda _done: False)

@@ -83,6 +83,28 @@ def test_bad_input_raises_with_the_cause(image, count, settings, message):
         superpix.segment(image, count, **settings)
 
 
+def test_progress_may_raise_and_may_segment_too():
+    def interrupt(_done):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        superpix.segment(PHOTO, 5, progress=interrupt)
+    with pytest.raises(ValueError, match="cancelled"):
+        superpix.segment(PHOTO, 5, progress=lambda done: np.float32(done) < 0.3)
+
+    def meddle(_done):
+        superpix.segment(PHOTO[::-1], 50)
+
+    expected = superpix.segment(PHOTO, 50)
+    assert np.array_equal(superpix.segment(PHOTO, 50, progress=meddle), expected)
+
+
+def test_an_error_carries_its_status_and_amount():
+    with pytest.raises(superpix.Error) as raised:
+        superpix.segment(PHOTO[:9, :9], 5, mask=np.eye(9, dtype=bool))
+    assert (raised.value.status, raised.value.amount) == (21, 9)
+
+
 def test_an_edge_map_can_be_given_back():
     pairs = superpix.edge_map(PHOTO, pairs=True)
     assert pairs.shape == (200, 260, 2) and np.all(superpix.edge_map(PHOTO) >= pairs.max(axis=2))
