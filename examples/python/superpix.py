@@ -11,6 +11,7 @@ import os
 import sys
 import threading
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
 from ctypes import POINTER, byref, c_double, c_float, c_int32, c_size_t, c_ssize_t, c_void_p, sizeof
 from ctypes.util import find_library
 from functools import cache, partial
@@ -123,14 +124,15 @@ def run(name: str, inputs: Sequence[object], needed: int, *outputs: object) -> i
     """Likewise, with a workspace of `needed` bytes between the inputs and the outputs."""
     # Fresh pages cost a tenth of a call, so each thread keeps a workspace of modest size. It is
     # taken out meanwhile, since a callback may make another call.
-    workspace = vars(_kept).pop("workspace", None)
-    if workspace is None or len(workspace) < needed:
-        workspace = (ctypes.c_char * needed).from_buffer(np.empty(needed, np.uint8).data)
+    workspace, pointer = vars(_kept).pop("workspace", (None, None))
+    if workspace is None or workspace.size < needed:
+        workspace = np.empty(needed, np.uint8)
+        pointer = c_void_p(workspace.ctypes.data)
     try:
-        return call(name, *inputs, workspace, c_size_t(needed), *outputs)
+        return call(name, *inputs, pointer, c_size_t(needed), *outputs)
     finally:
-        if len(workspace) <= _LARGEST_KEPT:
-            _kept.workspace = workspace
+        if workspace.size <= _LARGEST_KEPT:
+            _kept.workspace = workspace, pointer
 
 
 def code(names: Sequence[str], name: str) -> int:
@@ -285,7 +287,7 @@ def _parallel_for(threads: int, _process: int) -> Any:
     return _ParallelFor(run_tasks)
 
 
-class Listener:
+class Listener(AbstractContextManager[object]):
     """Passes progress on. ctypes would drop an exception, so one cancels and is raised on exit."""
 
     def __init__(self, progress: Callable[[float], bool | None] | None) -> None:
@@ -300,9 +302,6 @@ class Listener:
                 return True
 
         self._raised, self.callback = raised, Progress(cancels) if progress else Progress()
-
-    def __enter__(self) -> None:
-        pass
 
     def __exit__(self, *_: object) -> None:
         if self._raised:

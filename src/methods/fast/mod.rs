@@ -9,6 +9,7 @@ mod tuning;
 use super::{Job, Problem};
 use crate::error::Result;
 use crate::image::{Raster, sharpen};
+use crate::parallel::Runner;
 use crate::regions::{MergeCost, Relaxation};
 use crate::track::Tracker;
 use crate::workspace::Arena;
@@ -79,43 +80,36 @@ fn draw(
             recipe.carve_cells(&mut arena, level).average(&rasters[level - 1], &averaging)?;
     }
     let Buffers { spare_labels, palette, held, sharp, stages } = recipe.carve_buffers(&mut arena);
+    let cells = &mut rasters[last];
     let mut carrying = false;
     if let (Some(tracker), Some(mut held)) = (&mut tracker, held) {
-        held.bytes.copy_from_slice(rasters[last].features.bytes);
+        held.bytes.copy_from_slice(cells.features.bytes);
         carrying = tracker.predict(&mut held, levels[last].finest(), runner);
-        if let Some(edges) = rasters[last].edges.filter(|_| carrying) {
+        if let Some(edges) = cells.edges.filter(|_| carrying) {
             tracker.release_edges(&edges);
         }
-        rasters[last].features = held.finish();
+        cells.features = held.finish();
     }
     if let Some(mut sharp) = sharp {
-        sharpen(&rasters[last], &mut sharp, &averaging)?;
-        rasters[last].features = sharp.finish();
+        sharpen(cells, &mut sharp, &averaging)?;
+        cells.features = sharp.finish();
     }
 
     // The levels write to the two maps in turn, and the last must write to the caller's.
-    let cells = rasters[last].shape().pixels();
     let (cell_labels, idle) = if last % 2 == 1 {
-        labels.split_at_mut(cells)
+        labels.split_at_mut(cells.shape().pixels())
     } else {
-        (&mut spare_labels[..cells], &mut *labels)
+        (&mut spare_labels[..cells.shape().pixels()], &mut *labels)
     };
     let mut arena = Arena::new(stages);
     let mut graph = recipe.carve_graph(&mut arena);
     let mut tile_scratch = recipe.carve_tiles(&mut arena, idle);
-    let mut tiles = Tiles::new(recipe, rasters[last]);
+    let mut tiles = Tiles { recipe, cells: *cells, kept: None, eager: false };
     if let Some(tracker) = &mut tracker {
         (graph.origins, tiles.kept) = (&mut *tracker.origins, carrying.then_some(&*tracker.kept));
     }
-    // Where old regions were lost, too few may result: then seed more, and at last start afresh.
-    loop {
-        tiles.march(cell_labels, &mut graph, &mut tile_scratch, &runner.part(0.0, 0.4))?;
-        if graph.count >= job.count || tiles.kept.is_none() {
-            break;
-        }
-        (tiles.kept, tiles.eager) = (tiles.kept.filter(|_| !tiles.eager), true);
-    }
-    let cost = MergeCost::new(&rasters[last], recipe.tuning.sensitivity());
+    tiles.march(cell_labels, &mut graph, &mut tile_scratch, &runner.part(0.0, 0.4))?;
+    let cost = MergeCost::new(cells, recipe.tuning.sensitivity());
     graph.merge(job.count, cost, &runner.part(0.4, 0.5), &mut |_| {})?;
     graph.relabel(cell_labels);
     let regions = graph.count;
@@ -124,12 +118,27 @@ fn draw(
         tracker.remember(levels[last].shape, cell_labels.iter().copied());
     }
 
-    let mut rings = recipe.carve_rings(&mut Arena::new(stages));
-    let (mut from, mut to) =
-        if last % 2 == 1 { (labels, spare_labels) } else { (spare_labels, labels) };
+    let maps = if last % 2 == 1 { [labels, spare_labels] } else { [spare_labels, labels] };
+    relax(recipe, &rasters, regions, palette, maps, stages, runner)?;
+    Ok(regions)
+}
+
+/// Relaxes the borders on each level, from the cells' labels in the first of the `maps`.
+fn relax(
+    recipe: &Recipe<'_>,
+    rasters: &[Raster<'_>; MAX_LEVELS],
+    regions: usize,
+    palette: &[[u8; 4]],
+    maps: [&mut [i32]; 2],
+    scratch: &mut [u8],
+    runner: &Runner<'_>,
+) -> Result<()> {
+    let levels = recipe.plan.levels();
+    let mut rings = recipe.carve_rings(&mut Arena::new(scratch));
+    let [mut from, mut to] = maps;
     for (index, level) in levels.iter().enumerate().rev() {
         let factors = levels.get(index + 1).map_or([1; 3], |coarser| coarser.factors);
-        let cells_each = level.shape.pixels() / job.count;
+        let cells_each = level.shape.pixels() / recipe.count;
         let relaxation = Relaxation {
             raster: rasters[index],
             coarse: from,
@@ -143,5 +152,5 @@ fn draw(
         relaxation.run(&mut to[..level.shape.pixels()], &mut rings, &share)?;
         (from, to) = (to, from);
     }
-    Ok(regions)
+    Ok(())
 }

@@ -17,15 +17,8 @@ use fearless_simd::{dispatch, prelude::*};
 
 /// The march over the coarsest level of a plan.
 pub(super) struct Tiles<'a> {
-    pub problem: &'a Problem,
-    pub plan: &'a Plan,
+    pub recipe: &'a Recipe<'a>,
     pub cells: Raster<'a>,
-    /// The seeds over all tiles, before each rounds its share up.
-    pub seeds: usize,
-    /// The least potential.
-    pub floor: f32,
-    /// Whether seeds near the rim of a tile move onto it.
-    pub hugs_rims: bool,
     /// In a video, the old label that each cell keeps.
     pub kept: Option<&'a [i32]>,
     /// Whether to spend all the room that kept regions leave on seeds, however few cells are left.
@@ -68,15 +61,7 @@ impl<'a> Scratch<'a> {
     }
 }
 
-impl<'a> Tiles<'a> {
-    pub fn new(recipe: &'a Recipe<'a>, cells: Raster<'a>) -> Self {
-        let Recipe { problem, tuning, plan, .. } = recipe;
-        let seeds = recipe.seeds();
-        let floor = tuning.floor();
-        let hugs_rims = tuning.hugs_rims();
-        Self { problem, plan, cells, seeds, floor, hugs_rims, kept: None, eager: false }
-    }
-
+impl Tiles<'_> {
     /// The scratch that each worker needs.
     pub fn scratch_size(plan: &Plan, problem: &Problem) -> u64 {
         let tile = plan.largest_tile();
@@ -88,12 +73,31 @@ impl<'a> Tiles<'a> {
 
     /// Labels the cells and starts `graph`. Parts of a mask that got no seed stay at -1.
     pub fn march(
+        mut self,
+        labels: &mut [i32],
+        graph: &mut RegionGraph<'_>,
+        scratch: &mut PerWorker<'_>,
+        runner: &Runner<'_>,
+    ) -> Result<()> {
+        // Where old regions were lost, too few may result: then seed more, and at last start afresh.
+        loop {
+            self.march_once(labels, graph, scratch, runner)?;
+            if graph.count >= self.recipe.count || self.kept.is_none() {
+                return Ok(());
+            }
+            (self.kept, self.eager) = (self.kept.filter(|_| !self.eager), true);
+        }
+    }
+
+    fn march_once(
         &self,
         labels: &mut [i32],
         graph: &mut RegionGraph<'_>,
         scratch: &mut PerWorker<'_>,
         runner: &Runner<'_>,
     ) -> Result<()> {
+        let plan = &self.recipe.plan;
+        let all_seeds = self.recipe.seeds() as u64;
         let shape = self.cells.shape();
         let valid = self.valid_in([0; 3], shape);
         let borders_each = RegionGraph::borders_each(shape);
@@ -103,11 +107,10 @@ impl<'a> Tiles<'a> {
         let mut regions = 0;
         graph.origins.fill(-1);
         let mut origins = &mut *graph.origins;
-        let tiles = (0..self.plan.tiles()).map(|index| {
-            let (corner, shape) = self.plan.tile(index);
+        let tiles = (0..plan.tiles()).map(|index| {
+            let (corner, shape) = plan.tile(index);
             let in_tile = self.valid_in(corner, shape);
-            let seeds =
-                ((in_tile as u64 * self.seeds as u64).div_ceil(valid as u64) as usize).min(in_tile);
+            let seeds = ((in_tile as u64 * all_seeds).div_ceil(valid as u64) as usize).min(in_tile);
             regions += seeds;
             Tile {
                 corner,
@@ -139,7 +142,7 @@ impl<'a> Tiles<'a> {
             used += usize::from(is_used);
         }
         let table = PairTable::new(&mut borders[used..], graph.slots);
-        let mut seams = BorderScan::new(table, &self.cells, self.plan.coarsest().spacing);
+        let mut seams = BorderScan::new(table, &self.cells, plan.coarsest().spacing);
         dispatch!(runner.level, simd => self.add_seams(simd, labels, &mut seams));
         let used = used + seams.table.used;
         graph.start(regions, used);
@@ -169,52 +172,17 @@ impl<'a> Tiles<'a> {
         labels: &[AtomicI32],
         scratch: &mut [u8],
     ) {
-        let level = self.plan.coarsest();
+        let level = self.recipe.plan.coarsest();
         let grid = Grid::<AXES>::new(tile.shape, level.spacing.map(|step| step / level.finest()));
         let Scratch { mut front, mut samples, edges, claimed } =
-            Scratch::carve(&mut Arena::new(scratch), &grid, self.problem);
+            Scratch::carve(&mut Arena::new(scratch), &grid, self.recipe.problem);
         samples.load(&grid, &self.cells, tile.corner, &mut front);
 
-        tile.means.clear();
-        let mut regions = 0;
-        let mut open = tile.valid;
-        let mut rim = &[][..];
-        let mut seeds = tile.means.areas.len();
-        if let Some(kept) = self.kept.filter(|_| cfg!(feature = "video")) {
-            let kept = |at| &kept[self.first_of_row(tile.corner, at)..][..tile.shape.width];
-            let taken;
-            (regions, taken, rim) = claim_kept_cells(
-                &grid,
-                &samples,
-                kept,
-                &mut front,
-                &mut tile.means,
-                tile.origins,
-                claimed,
-            );
-            open -= taken;
-            let share =
-                if self.eager { open } else { (open * seeds).div_ceil(tile.valid.max(1)).max(8) };
-            seeds = share.min(open).min(seeds - regions);
-        }
-        // The seeds borrow an array that is not in use yet.
-        let seeds = &mut tile.slots[..seeds];
-        seeds::spread(&grid, front.open, open, seeds);
-        if self.hugs_rims && regions == 0 {
-            seeds::draw_to_rim(&grid, front.open, open, seeds);
-        }
-        for &cell in rim {
-            front.open[cell as usize] = 1;
-            front.seed(cell, front.labels[cell as usize] as usize, 0.0);
-        }
-        // On a regular grid, a head start for earlier seeds gives tied cells to one side.
-        let lag = if self.hugs_rims { 0.0 } else { 0.4 * self.floor / seeds.len().max(1) as f32 };
-        for (region, &seed) in (regions..).zip(&*seeds) {
-            front.seed(seed, region, lag * (region - regions) as f32);
-        }
+        self.seed_tile(&grid, &mut tile, &samples, &mut front, claimed);
+
         let samples = &*samples.values;
         let means = tile.means;
-        let floor = self.floor;
+        let floor = self.recipe.tuning.floor();
         if let (true, Some(mut edges), Some(planes)) =
             (cfg!(feature = "accurate"), edges, &self.cells.edges)
         {
@@ -244,11 +212,63 @@ impl<'a> Tiles<'a> {
         }
     }
 
+    /// Starts the front from the cells that keep their label, and from new seeds among the rest.
+    #[inline(always)]
+    fn seed_tile<const AXES: usize>(
+        &self,
+        grid: &Grid<AXES>,
+        tile: &mut Tile<'_>,
+        samples: &Samples<'_>,
+        front: &mut Front<'_>,
+        claimed: &mut [u32],
+    ) {
+        let tuning = &self.recipe.tuning;
+        tile.means.clear();
+        let mut regions = 0;
+        let mut open = tile.valid;
+        let mut rim = &[][..];
+        let mut seeds = tile.means.areas.len();
+        if let Some(kept) = self.kept.filter(|_| cfg!(feature = "video")) {
+            let kept = |at| &kept[self.first_of_row(tile.corner, at)..][..tile.shape.width];
+            let taken;
+            (regions, taken, rim) = claim_kept_cells(
+                grid,
+                samples,
+                kept,
+                front,
+                &mut tile.means,
+                tile.origins,
+                claimed,
+            );
+            open -= taken;
+            let share =
+                if self.eager { open } else { (open * seeds).div_ceil(tile.valid.max(1)).max(8) };
+            seeds = share.min(open).min(seeds - regions);
+        }
+        // The seeds borrow an array that is not in use yet.
+        let seeds = &mut tile.slots[..seeds];
+        seeds::spread(grid, front.open, open, seeds);
+        if tuning.hugs_rims() && regions == 0 {
+            seeds::draw_to_rim(grid, front.open, open, seeds);
+        }
+        for &cell in rim {
+            front.open[cell as usize] = 1;
+            front.seed(cell, front.labels[cell as usize] as usize, 0.0);
+        }
+        // On a regular grid, a head start for earlier seeds gives tied cells to one side.
+        let lag =
+            if tuning.hugs_rims() { 0.0 } else { 0.4 * tuning.floor() / seeds.len().max(1) as f32 };
+        for (region, &seed) in (regions..).zip(&*seeds) {
+            front.seed(seed, region, lag * (region - regions) as f32);
+        }
+    }
+
     /// Adds the pairs of cells that lie in different tiles.
     #[inline(always)]
     fn add_seams<S: Simd>(&self, simd: S, labels: &[i32], seams: &mut BorderScan<'_>) {
+        let plan = &self.recipe.plan;
         let shape = self.cells.shape();
-        for (corner, tile) in (0..self.plan.tiles()).map(|index| self.plan.tile(index)) {
+        for (corner, tile) in (0..plan.tiles()).map(|index| plan.tile(index)) {
             for axis in (0..shape.axes()).filter(|&axis| corner[axis] > 0) {
                 let (mut start, mut face) = (corner, tile.sides());
                 (start[axis], face[axis]) = (corner[axis] - 1, 1);
