@@ -93,15 +93,15 @@ def full_table(times: Times) -> str:
 
 
 def summary_row(case: Case, times: Times) -> list[str]:
-    """Each interface's time over C's: for `fast`, and for all the calls on label maps together."""
-    calls = [name for name in times["C"] if name not in METHODS]
-    sums = {interface: sum(times[interface][name] for name in calls) for interface in INTERFACES}
-    ratios = [
-        f"{times[interface]['fast'] / times['C']['fast']:.2f}, {sums[interface] / sums['C']:.2f}"
-        for interface in INTERFACES[1:]
-    ]
-    own = f"{milliseconds(times['C']['fast'])}, {milliseconds(sums['C'])}"
-    return [case.title, own, *ratios, milliseconds(times["The tool"]["fast"])]
+    """Each interface's time over C's: for `fast`, the other methods and the calls on label maps."""
+    groups = METHODS[:1], case.methods[1:], [name for name in times["C"] if name not in METHODS]
+    base, *others = (
+        np.array([sum(times[interface][name] for name in group) for group in groups])
+        for interface in INTERFACES
+    )
+    ratios = [", ".join(f"{ratio:.2f}" for ratio in sums / base) for sums in others]
+    tool = milliseconds(times["The tool"]["fast"])
+    return [case.title, ", ".join(map(milliseconds, base)), *ratios, tool]
 
 
 def main(folder: Path) -> None:
@@ -116,7 +116,12 @@ def main(folder: Path) -> None:
         rows.append(summary_row(case, times))
         if case.title == USUAL:
             print(full_table(times), flush=True)
-    header = ["`fast`, and the other calls", "C, ms", *INTERFACES[1:], "The tool's `fast`, ms"]
+    header = [
+        "`fast`, other methods, other calls",
+        "C, ms",
+        *INTERFACES[1:],
+        "The tool's `fast`, ms",
+    ]
     print(table(header, rows))
 
 

@@ -4,10 +4,31 @@
 
 #include <memory>
 #include <vector>
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
 
 #include "result.hpp"
 
 namespace superpix {
+
+namespace detail {
+
+template <class Shaped>
+size_t pixels(const Shaped &shaped) {
+    return shaped.width * shaped.height * shaped.depth;
+}
+
+/// For a new buffer: mapping a large one in small pages takes longer than segmenting.
+inline void prefer_huge_pages([[maybe_unused]] void *data, [[maybe_unused]] size_t bytes) {
+#ifdef MADV_HUGEPAGE
+    constexpr size_t huge_page = 2 << 20;
+    if (std::align(huge_page, 2 * huge_page, data, bytes))
+        madvise(data, bytes - bytes % huge_page, MADV_HUGEPAGE);
+#endif
+}
+
+}  // namespace detail
 
 /// Scratch for any call, one at a time. It only grows, so a repeated call allocates nothing.
 class Workspace {
@@ -18,6 +39,7 @@ public:
             data_.reset();
             data_.reset(new unsigned char[bytes]);
             size_ = bytes;
+            detail::prefer_huge_pages(data_.get(), bytes);
         }
         return data_.get();
     }
@@ -51,15 +73,6 @@ private:
     T *data_ = nullptr;
     size_t capacity_ = 0;
 };
-
-namespace detail {
-
-template <class Shaped>
-size_t pixels(const Shaped &shaped) {
-    return shaped.width * shaped.height * shaped.depth;
-}
-
-}  // namespace detail
 
 }  // namespace superpix
 

@@ -65,8 +65,10 @@ inline Output<int32_t> prepare(const spx_image &image, Options &options, cv::Mat
     const int sides[] = {static_cast<int>(image.depth), static_cast<int>(image.height),
                          static_cast<int>(image.width)};
     const int dims = image.depth > 1 ? 3 : 2;
+    const uchar *given = labels.data;
     labels.create(dims, sides + 3 - dims, CV_32SC1);
     CV_Assert(labels.isContinuous());
+    if (labels.data != given) prefer_huge_pages(labels.data, labels.total() * sizeof(int32_t));
     return {labels.ptr<int32_t>(), labels.total()};
 }
 
