@@ -12,6 +12,8 @@ use crate::simd::WIDEST;
 
 /// Every label and mean byte outside the image and the mask.
 pub(super) const VOID: u8 = u8::MAX;
+/// The labels that two bytes hold beside the void one.
+pub(super) const MOST_SHORT_LABELS: usize = u16::MAX as usize;
 
 #[derive(Clone, Copy)]
 pub(super) struct RingLayout {
@@ -41,7 +43,7 @@ impl RingLayout {
     ) -> Self {
         let volume = shape.is_volume();
         let (rows, slices) = if volume { (shape.height, shape.depth) } else { (1, shape.height) };
-        let label_bytes = if regions <= usize::from(u16::MAX) { 2 } else { 4 };
+        let label_bytes = if regions <= MOST_SHORT_LABELS { 2 } else { 4 };
         let plane = (shape.width.div_ceil(2) + 1).next_multiple_of(WIDEST);
         let planes = label_bytes + 2 * channels + if with_edges { shape.axes() } else { 0 };
         let slots = (2 * sweeps).min(slices) + 2;

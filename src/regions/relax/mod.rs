@@ -20,8 +20,9 @@ use crate::error::Result;
 use crate::image::{Raster, Shape};
 use crate::parallel::Runner;
 use crate::workspace::{Arena, PerWorker};
+use core::ops::Range;
 use fearless_simd::{dispatch, prelude::*};
-use layout::RingLayout;
+use layout::{MOST_SHORT_LABELS, RingLayout};
 use ring::Ring;
 
 /// The charge for each differing neighbour, in feature levels.
@@ -79,14 +80,7 @@ impl Relaxation<'_> {
         runner: &Runner<'_>,
     ) -> Result<()> {
         let shape = self.raster.shape();
-        let channels = self.raster.features.channels;
-        let layout = RingLayout::new(
-            shape,
-            channels,
-            self.raster.edges.is_some(),
-            self.regions,
-            self.sweeps,
-        );
+        let layout = self.layout(self.regions);
         // Margins are work done twice, so bands are as few as keep workers and progress going.
         let wanted =
             (shape.pixels() >> 22).max(if scratch.workers > 1 { 2 * scratch.workers } else { 1 });
@@ -95,11 +89,40 @@ impl Relaxation<'_> {
         let bands =
             labels.chunks_mut(thickness.min(layout.slices) * layout.rows * shape.width).enumerate();
         runner.for_each(bands, scratch, |(band, labels), scratch| {
-            let mut ring = Ring::carve(&mut Arena::new(scratch), layout);
             let first = band * thickness;
-            dispatch!(runner.level, simd => self.band(simd, &mut ring, first, labels));
+            dispatch!(runner.level, simd => {
+                let window = self.labels_near(first..first + thickness);
+                let mut ring = Ring::carve(&mut Arena::new(scratch), self.layout(window.len()));
+                ring.lowest = window.start as i32;
+                self.band(simd, &mut ring, first, labels);
+            });
             Ok(())
         })
+    }
+
+    fn layout(&self, regions: usize) -> RingLayout {
+        let Raster { features, edges, .. } = &self.raster;
+        RingLayout::new(features.shape, features.channels, edges.is_some(), regions, self.sweeps)
+    }
+
+    /// Bounds the labels that a band loads. Among very many regions, those of one band are mostly
+    /// so close in number that two bytes tell them apart.
+    #[inline(always)]
+    fn labels_near(&self, band: Range<usize>) -> Range<usize> {
+        if self.regions <= MOST_SHORT_LABELS {
+            return 0..self.regions;
+        }
+        let (shape, margin) = (self.raster.shape(), 2 * self.sweeps);
+        let axis = shape.axes() - 1;
+        let cells = |axis: usize| shape.sides()[axis].div_ceil(self.factors[axis]);
+        let (per_slice, factor) = ((0..axis).map(cells).product::<usize>(), self.factors[axis]);
+        let start = band.start.saturating_sub(margin) / factor;
+        let end = (band.end + margin).div_ceil(factor).min(cells(axis));
+        let (mut lowest, mut beyond) = (u32::MAX, 0);
+        for &label in &self.coarse[start * per_slice..end * per_slice] {
+            (lowest, beyond) = (lowest.min(label as u32), beyond.max((label + 1) as u32));
+        }
+        lowest.min(beyond) as usize..beyond as usize
     }
 
     #[inline(always)]

@@ -11,6 +11,8 @@ use fearless_simd::prelude::*;
 pub(super) struct Ring<'a> {
     pub layout: RingLayout,
     pub bytes: &'a mut [u8],
+    /// The label that the ring holds as 0.
+    pub lowest: i32,
     /// The label and mean planes of one row of the coarse labels, each twice as long as the ring's.
     coarse: &'a mut [u8],
     coarse_row: usize,
@@ -25,6 +27,7 @@ impl<'a> Ring<'a> {
         Self {
             layout,
             bytes: arena.take_each(2 * rows + usize::from(layout.volume), layout.half),
+            lowest: 0,
             coarse: arena.take_each(2 * layout.carried(), layout.plane),
             coarse_row: usize::MAX,
             groups: arena.take_each(2, layout.plane),
@@ -83,7 +86,9 @@ impl<'a> Ring<'a> {
         let labels = &level.coarse[coarse_row * cells..][..cells];
         let groups = &mut self.groups[..cells.next_multiple_of(Lanes::<S>::LEN)];
         let (label_planes, mean_planes) = self.coarse.split_at_mut(label_bytes * 2 * plane);
-        groups[..cells].copy_from_slice(bytemuck::cast_slice(labels));
+        for (group, &label) in groups.iter_mut().zip(labels) {
+            *group = shifted(label, -self.lowest).to_le_bytes();
+        }
         split_groups(simd, groups, label_planes, 2 * plane);
         for (quad, planes) in mean_planes.chunks_mut(4 * 2 * plane).enumerate() {
             match quads(channels) {
@@ -110,6 +115,9 @@ impl<'a> Ring<'a> {
                     #[inline(always)]
                     || self.store_row::<S, 4>(simd, halves, labels),
                 ),
+            }
+            if self.lowest > 0 {
+                labels.iter_mut().for_each(|label| *label = shifted(*label, self.lowest));
             }
         }
     }
@@ -138,6 +146,12 @@ impl<'a> Ring<'a> {
             store_all_clipped::<S, 8>(vectors, &mut labels[8 * x..]);
         }
     }
+}
+
+/// Adds to any label but -1.
+#[inline(always)]
+fn shifted(label: i32, by: i32) -> i32 {
+    (label + by) | (label >> 31)
 }
 
 /// Takes each label's group from a palette with `step` of them for each, and the first for -1.

@@ -112,7 +112,7 @@ fn plain_relaxation(level: &Relaxation<'_>) -> Vec<i32> {
 
 #[test]
 fn every_vector_level_and_band_layout_equals_plain_sweeps() {
-    for seed in 0..240 {
+    for seed in 0..480 {
         let rng = &mut Rng::with_seed(seed);
         let width = [rng.usize(1..40), 32 * rng.usize(1..5) + rng.usize(..3) - 1][rng.usize(..2)];
         let shape = if seed % 3 == 0 {
@@ -131,8 +131,15 @@ fn every_vector_level_and_band_layout_equals_plain_sweeps() {
         let mut palette = bytes((regions + 1) * 4 * quads(channels), spread);
         palette[..4 * quads(channels)].fill(255);
         let factors = [0; 3].map(|_| rng.usize(1..4));
-        let choices: Vec<_> = (0..3).map(|_| rng.i32(0..regions as i32)).collect();
-        let coarse: Vec<_> = (0..shape.pixels()).map(|_| choices[rng.usize(..3)]).collect();
+        // The widest spans lie on either side of what two bytes hold.
+        let span = (rng.i32(65_533..65_538) >> (4 * rng.u32(..2))) % regions as i32;
+        let lowest = rng.i32(0..regions as i32 - span);
+        let choices = [lowest, lowest + rng.i32(0..=span), lowest + span, -1];
+        // Some labels are rare, so that bands differ in their span.
+        let rarity = [3, 200][rng.usize(..2)];
+        let mut choice =
+            || if rng.usize(..rarity) == 0 { [0, 0, 3] } else { [1, 2, 1] }[rng.usize(..3)];
+        let coarse: Vec<_> = (0..shape.pixels()).map(|_| choices[choice()]).collect();
         let level = Relaxation {
             raster: Raster {
                 features: Planes { bytes: &features, shape, channels },
