@@ -102,6 +102,11 @@ fn accurate_makes_a_hierarchy() {
 }
 
 #[test]
+fn ergc_makes_a_hierarchy() {
+    levels_are_exact_connected_and_nested(Method::Ergc);
+}
+
+#[test]
 fn cuts_makes_a_hierarchy() {
     levels_are_exact_connected_and_nested(Method::Cuts);
 }

@@ -40,10 +40,10 @@ fn assert_close(found: f64, expected: f64) {
 }
 
 #[test]
-fn a_drawn_case_has_the_figures_worked_by_hand() {
+fn a_drawn_case_has_its_known_figures() {
     let shape = Shape::image(8, 1);
     let labels = [0, 0, 0, 0, 0, 0, 1, 1];
-    let truth_ = [2, 2, 5, 5, 5, 5, 5, 5];
+    let truth = [2, 2, 5, 5, 5, 5, 5, 5];
     let expected = Agreement {
         boundary_recall: 0.0,
         undersegmentation: 0.75,
@@ -51,9 +51,9 @@ fn a_drawn_case_has_the_figures_worked_by_hand() {
         accuracy: 0.75,
         truth_boundary: 1,
     };
-    assert_eq!(agreement(shape, &labels, &truth_, 3), expected);
-    assert_eq!(agreement(shape, &labels, &truth_, 4).boundary_recall, 1.0);
-    assert_eq!(agreement(shape, &labels, &truth_, usize::MAX).boundary_recall, 1.0);
+    assert_eq!(agreement(shape, &labels, &truth, 3), expected);
+    assert_eq!(agreement(shape, &labels, &truth, 4).boundary_recall, 1.0);
+    assert_eq!(agreement(shape, &labels, &truth, usize::MAX).boundary_recall, 1.0);
     let Regularity { contour_density, largest, smallest, regions, .. } = regularity(shape, &labels);
     assert_eq!((contour_density, largest, smallest, regions), (0.125, 1.5, 0.5, 2));
 }
