@@ -24,6 +24,7 @@ from numpy.typing import ArrayLike, NDArray
 
 Array = NDArray[Any]
 Labels = NDArray[np.int32]
+ProgressFunction = Callable[[float], bool | None] | None
 
 _METHODS = ("fast", "accurate", "ergc", "cuts")
 _FORMATS: tuple[str, ...] = ("plain", "rgb", "bgr", "rgba", "bgra", "argb", "abgr", "lab", "rgb565")
@@ -207,7 +208,7 @@ class Settings(Description, total=False):
     """default, model or contrast; or an edge map of the image's shape, which may have a last
     axis with the chances along x, y (and z)."""
     threads: int
-    progress: Callable[[float], bool | None] | None
+    progress: ProgressFunction
     """Gets the share done, and returns False to cancel. An exception cancels too, and is raised."""
     vectors: str
     """best, avx2, sse4 or baseline."""
@@ -290,7 +291,7 @@ def _parallel_for(threads: int, _process: int) -> Any:
 class Listener(AbstractContextManager[object]):
     """Passes progress on. ctypes would drop an exception, so one cancels and is raised on exit."""
 
-    def __init__(self, progress: Callable[[float], bool | None] | None) -> None:
+    def __init__(self, progress: ProgressFunction) -> None:
         raised: list[BaseException] = []
 
         def cancels(_user: int, done: float) -> bool:

@@ -1,16 +1,25 @@
 """Clusters the vertices of a weighted graph, such as a SciPy sparse matrix of affinities."""
 
 import ctypes
-from collections.abc import Callable
 from ctypes import byref, c_float, c_int32, c_size_t, c_void_p, sizeof
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from superpix import Labels, Listener, Progress, as_int32, buffer, call, library, run, size
+from superpix import (
+    Labels,
+    Listener,
+    Progress,
+    ProgressFunction,
+    as_int32,
+    buffer,
+    call,
+    library,
+    run,
+    size,
+)
 
-_Progress = Callable[[float], bool | None] | None
 _NORMS = {np.inf: 0, 1: 1, 2: 2}
 _SEED = np.dtype([("vertex", np.int32), ("label", np.int32), ("distance", np.float32)])
 
@@ -71,7 +80,7 @@ class Clusters(NamedTuple):
     """The geodesic distance of each vertex."""
 
 
-def _grow(graph: Graph, options: _Options, progress: _Progress) -> Clusters:
+def _grow(graph: Graph, options: _Options, progress: ProgressFunction) -> Clusters:
     structs, listener = (byref(graph), byref(options)), Listener(progress)
     options.progress = listener.callback
     needed = call("spx_cluster_workspace_size", *structs)
@@ -89,7 +98,7 @@ def cluster(
     step_cost: float | None = None,
     add_seeds: bool = True,
     move_seeds: bool = True,
-    progress: _Progress = None,
+    progress: ProgressFunction = None,
 ) -> Clusters:
     """Makes `count` connected clusters. The norm is 1, 2 or inf; see `spx_cluster_options`."""
     options = _Options(count, norm, step_cost)
@@ -105,7 +114,7 @@ def from_seeds(
     *,
     norm: float = 2,
     step_cost: float | None = None,
-    progress: _Progress = None,
+    progress: ProgressFunction = None,
 ) -> Clusters:
     """Grows clusters from `vertices`, which start at the given `distances`. They take the
     `labels`, by default 0, 1, 2 and so on."""

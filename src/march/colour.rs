@@ -4,36 +4,29 @@ use super::Potential;
 use crate::regions::{Means, squared_length};
 use fearless_simd::{f32x4, prelude::*};
 
-/// Four features of a vertex: bytes on a picture, and floats on a graph.
-pub(crate) trait Quad: Copy {
-    fn widen<S: Simd>(self, simd: S) -> f32x4<S>;
-}
-
-impl<T: Copy + Into<f32>> Quad for [T; 4] {
-    #[inline(always)]
-    fn widen<S: Simd>(self, simd: S) -> f32x4<S> {
-        let [a, b, c, d] = self;
-        f32x4::simd_from(simd, [a.into(), b.into(), c.into(), d.into()])
-    }
+#[inline(always)]
+fn widen<S: Simd>(simd: S, [a, b, c, d]: [impl Into<f32>; 4]) -> f32x4<S> {
+    f32x4::simd_from(simd, [a.into(), b.into(), c.into(), d.into()])
 }
 
 /// With `NARROW`, there are at most four channels, which spares a loop.
-pub(crate) struct ColourPotential<'a, const NARROW: bool, Q = [u8; 4]> {
-    pub samples: &'a [Q],
+pub(crate) struct ColourPotential<'a, const NARROW: bool, T = u8> {
+    /// Bytes on a picture, and floats on a graph.
+    pub samples: &'a [[T; 4]],
     /// A region's area must be 0 before its march.
     pub means: Means<'a>,
     /// Added to every potential. It charges for a path's length, and so makes regions compact.
     pub floor: f32,
 }
 
-impl<const NARROW: bool, Q> ColourPotential<'_, NARROW, Q> {
+impl<const NARROW: bool, T> ColourPotential<'_, NARROW, T> {
     #[inline(always)]
     fn quads(&self) -> usize {
         if NARROW { 1 } else { self.means.quads }
     }
 }
 
-impl<const NARROW: bool, Q: Quad> Potential for ColourPotential<'_, NARROW, Q> {
+impl<const NARROW: bool, T: Copy + Into<f32>> Potential for ColourPotential<'_, NARROW, T> {
     #[inline(always)]
     fn absorb<S: Simd>(&mut self, simd: S, region: usize, vertex: usize) {
         let (quads, area) = (self.quads(), &mut self.means.areas[region]);
@@ -42,7 +35,7 @@ impl<const NARROW: bool, Q: Quad> Potential for ColourPotential<'_, NARROW, Q> {
         for quad in 0..quads {
             let stored = &mut self.means.colours[region * quads + quad];
             let mean = f32x4::simd_from(simd, *stored);
-            *stored = *(mean + (self.samples[vertex * quads + quad].widen(simd) - mean) * share);
+            *stored = *(mean + (widen(simd, self.samples[vertex * quads + quad]) - mean) * share);
         }
     }
 
@@ -51,7 +44,7 @@ impl<const NARROW: bool, Q: Quad> Potential for ColourPotential<'_, NARROW, Q> {
         let (quads, mut cost) = (self.quads(), self.floor);
         for quad in 0..quads {
             let mean = f32x4::simd_from(simd, self.means.colours[region * quads + quad]);
-            cost += squared_length(self.samples[target * quads + quad].widen(simd) - mean);
+            cost += squared_length(widen(simd, self.samples[target * quads + quad]) - mean);
         }
         cost
     }

@@ -20,3 +20,9 @@ pub(crate) use mend::Mender;
 pub(crate) use merge::MergeCost;
 pub(crate) use pieces::{Pieces, clean_mask};
 pub(crate) use relax::{Relaxation, Smoothness};
+
+/// Adds to any label but -1.
+#[inline(always)]
+pub(crate) fn shifted(label: i32, by: i32) -> i32 {
+    (label + by) | (label >> 31)
+}

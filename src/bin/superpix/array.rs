@@ -30,9 +30,14 @@ pub struct Array {
 
 impl Array {
     /// Plain channels from their bytes.
-    pub fn new(bytes: Vec<u8>, sample: Sample, shape: Shape, channels: usize) -> Self {
+    pub fn new<T: Element + Send + Sync>(
+        samples: Vec<T>,
+        sample: Sample,
+        shape: Shape,
+        channels: usize,
+    ) -> Self {
         Self {
-            samples: Box::new(bytes),
+            samples: Box::new(samples),
             sample,
             shape,
             channels,
@@ -49,7 +54,7 @@ impl Array {
         }
         let packed = samples.into_flat().into_raw_vec_and_offset().0;
         let shape = Shape::volume(width, height, depth);
-        Ok(Self { samples: Box::new(packed), ..Self::new(Vec::new(), T::SAMPLE, shape, channels) })
+        Ok(Self::new(packed, T::SAMPLE, shape, channels))
     }
 
     /// Takes 3 or 4 channels as RGB or RGBA.

@@ -9,7 +9,7 @@ use crate::march::{ColourPotential, Front, Grid, GuidedPotential, Potential, Sam
 use crate::methods::Problem;
 use crate::parallel::Runner;
 use crate::regions::pair_table::{LEAST_SLOTS, PairTable};
-use crate::regions::{Border, BorderScan, Means, RegionGraph};
+use crate::regions::{Border, BorderScan, Means, RegionGraph, shifted};
 use crate::track::claim_kept_cells;
 use crate::workspace::{Arena, PerWorker, shareable};
 use core::sync::atomic::{AtomicI32, Ordering};
@@ -207,7 +207,7 @@ impl Tiles<'_> {
         for ([y, z], _) in grid.rows() {
             let first = self.first_of_row(tile.corner, [y, z]);
             for (label, &local) in labels[first..].iter().zip(row([y, z])) {
-                label.store((local + tile.first_region as i32) | (local >> 31), Ordering::Relaxed);
+                label.store(shifted(local, tile.first_region as i32), Ordering::Relaxed);
             }
         }
     }

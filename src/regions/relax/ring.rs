@@ -3,7 +3,7 @@
 use super::Relaxation;
 use super::halves::Halves;
 use super::layout::{RingLayout, VOID};
-use crate::regions::quads;
+use crate::regions::{quads, shifted};
 use crate::simd::{Lanes, WIDEST, apart, store_all_clipped, unzip_four, zip_four};
 use crate::workspace::Arena;
 use fearless_simd::prelude::*;
@@ -146,12 +146,6 @@ impl<'a> Ring<'a> {
             store_all_clipped::<S, 8>(vectors, &mut labels[8 * x..]);
         }
     }
-}
-
-/// Adds to any label but -1.
-#[inline(always)]
-fn shifted(label: i32, by: i32) -> i32 {
-    (label + by) | (label >> 31)
 }
 
 /// Takes each label's group from a palette with `step` of them for each, and the first for -1.
