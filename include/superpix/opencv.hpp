@@ -196,7 +196,9 @@ inline cv::Ptr<cv::ximgproc::SuperpixelSLIC> createSuperpixelSLIC(
     CV_CheckGE(ruler, 0.0f, "");
     if (detail::sample_of(pixels) < 0) pixels.convertTo(pixels, CV_64F);
 
-    const auto steps = [&](int length) { return std::max(1, cvRound(1.0 * length / region_size)); };
+    const auto steps = [&](int length) {
+        return (std::max)(1, cvRound(1.0 * length / region_size));
+    };
     Options options(int64_t{steps(pixels.cols)} * steps(pixels.rows), method);
     options.compactness = ruler / (ruler + 30.0f);
     spx_image described = describe(pixels);

@@ -8,6 +8,7 @@
 #include <string>
 
 #include "../superpix.h"
+#include "standard.hpp"
 
 namespace superpix {
 

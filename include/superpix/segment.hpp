@@ -97,7 +97,7 @@ inline Result segment(const spx_image &image, const Options &options, Workspace 
     const Result bytes = workspace_size(image, options);
     if (!bytes) return bytes;
     labels.fit(detail::pixels(image));
-    merges.fit(std::min(options.count, detail::pixels(image)));
+    merges.fit((std::min)(options.count, detail::pixels(image)));
     distances.fit(detail::pixels(image));
     spx_extras extras;
     spx_extras_init(&extras, sizeof extras);

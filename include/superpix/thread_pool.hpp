@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "../superpix.h"
+#include "standard.hpp"
 
 namespace superpix {
 

@@ -18,7 +18,7 @@ inline Result segment_frame(const spx_image &image, const Options &options, Work
     if (!bytes) return bytes;
     if (state.empty()) state.resize(state_size.amount);
     labels.fit(detail::pixels(image));
-    renewed.fit(std::min(options.count, detail::pixels(image)));
+    renewed.fit((std::min)(options.count, detail::pixels(image)));
     return detail::call(spx_segment_frame, &image, &options, workspace.reserve(bytes.amount),
                         bytes.amount, state.data(), state.size(), labels.data(), labels.capacity(),
                         renewed.data(), renewed.capacity());
