@@ -26,11 +26,11 @@ pub(super) fn spread<S: Simd>(simd: S, grid: &Grid<'_>, field: &mut [Lanes]) {
     let (stride, rows) = (grid.stride, grid.nodes / grid.stride);
     for row in 1..rows - 1 {
         let (before, own) = field[(row - 1) * stride..][..2 * stride].split_at_mut(stride);
-        spread_row(simd, grid, own[1..stride - 1].iter_mut().zip(before.array_windows()));
+        spread_row(simd, grid, own[1..stride - 1].iter_mut().zip(before.windows(3)));
     }
     for row in (1..rows - 1).rev() {
         let (own, before) = field[row * stride..][..2 * stride].split_at_mut(stride);
-        spread_row(simd, grid, own[1..stride - 1].iter_mut().zip(before.array_windows()).rev());
+        spread_row(simd, grid, own[1..stride - 1].iter_mut().zip(before.windows(3)).rev());
     }
 }
 
@@ -39,10 +39,11 @@ pub(super) fn spread<S: Simd>(simd: S, grid: &Grid<'_>, field: &mut [Lanes]) {
 fn spread_row<'f, S: Simd>(
     simd: S,
     grid: &Grid<'_>,
-    nodes: impl Iterator<Item = (&'f mut Lanes, &'f [Lanes; 3])>,
+    nodes: impl Iterator<Item = (&'f mut Lanes, &'f [Lanes])>,
 ) {
     let mut last = f32x8::splat(simd, f32::INFINITY);
-    for (own, [left, middle, right]) in nodes {
+    for (own, before) in nodes {
+        let (left, middle, right) = (&before[0], &before[1], &before[2]);
         let slanted = f32x8::simd_from(simd, *left).min(*right) + grid.step_lengths[EAST + 1];
         let straight = f32x8::simd_from(simd, *middle) + grid.sides[1];
         last = slanted.min(straight).min(*own).min(last + grid.sides[0]);

@@ -14,16 +14,23 @@ macro_rules! byte_table {
 }
 
 mod bytes;
-core::cfg_select! {
-    any(target_feature = "sse2", target_feature = "simd128", all(target_arch = "aarch64", target_feature = "neon")) => {
-        #[path = "vector_lanes.rs"]
-        mod lanes;
-    }
-    _ => {
-        #[path = "one_lane.rs"]
-        mod lanes;
-    }
-}
+#[cfg_attr(
+    any(
+        target_feature = "sse2",
+        target_feature = "simd128",
+        all(target_arch = "aarch64", target_feature = "neon")
+    ),
+    path = "vector_lanes.rs"
+)]
+#[cfg_attr(
+    not(any(
+        target_feature = "sse2",
+        target_feature = "simd128",
+        all(target_arch = "aarch64", target_feature = "neon")
+    )),
+    path = "one_lane.rs"
+)]
+mod lanes;
 
 pub(crate) use bytes::*;
 pub(crate) use lanes::*;

@@ -12,7 +12,8 @@ pub(crate) type Flags<S> = <S as Simd>::mask8s;
 /// The table's entry for each index, all of which are below 16.
 #[inline(always)]
 pub(crate) fn look_up<S: Simd>(table: &[u8; 16], indices: Lanes<S>) -> Lanes<S> {
-    Lanes::<S>::block_splat(u8x16::simd_from(indices.token(), *table)).swizzle_dyn_within_blocks(indices)
+    Lanes::<S>::block_splat(u8x16::simd_from(indices.token(), *table))
+        .swizzle_dyn_within_blocks(indices)
 }
 
 /// The byte under every second one of the pixels from `first` on, where each covers three pixels.
@@ -51,6 +52,8 @@ impl<S: Simd> WideSums<S> {
     #[inline(always)]
     pub fn excess(self, other: Self, shift: u32) -> Lanes<S> {
         let low = (self.0 >> shift).saturating_add(128).saturating_sub(other.0 >> shift);
-        low.saturating_narrow((self.1 >> shift).saturating_add(128).saturating_sub(other.1 >> shift))
+        low.saturating_narrow(
+            (self.1 >> shift).saturating_add(128).saturating_sub(other.1 >> shift),
+        )
     }
 }
