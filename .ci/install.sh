@@ -33,7 +33,7 @@ install_python() {
 # A compiler with the source of `core`, which can build for any target.
 install_rust_source() {
     local version
-    version=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
+    version=1.95
     [[ -x $work/rust/bin/cargo ]] ||
         micromamba create --yes --quiet --prefix "$work/rust" --channel conda-forge \
             "rust=$version" "rust-src=$version"
