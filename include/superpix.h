@@ -38,6 +38,27 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* The version of this header. `spx_version` gives that of the library. */
+#define SPX_VERSION_MAJOR 0
+#define SPX_VERSION_MINOR 1
+#define SPX_VERSION_PATCH 0
+
+/* Comes before each function. Define SPX_SHARED when linking the shared library. */
+#ifndef SPX_API
+#if defined(_WIN32) && defined(SPX_SHARED)
+#define SPX_API __declspec(dllimport)
+#elif defined(__GNUC__) && !defined(_WIN32) && defined(SPX_SHARED)
+#define SPX_API __attribute__((visibility("default")))
+#else
+#define SPX_API
+#endif
+#endif
+
+/**
+ * The compactness that the methods are tuned for.
+ */
+#define SPX_DEFAULT_COMPACTNESS 0.25
+
 /**
  * The most pixels or voxels along one axis.
  */
@@ -72,11 +93,6 @@
  * The most iterations that `ergc` can be asked for.
  */
 #define SPX_MAX_ERGC_ITERATIONS 1000
-
-/**
- * The compactness that the methods are tuned for.
- */
-#define SPX_DEFAULT_COMPACTNESS 0.25
 
 /**
  * The outcome of a call: 0 for success, and one code for each cause of failure.
@@ -265,11 +281,11 @@ enum spx_edge_layout
 #endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
  {
     /**
-     * Each pixel: the greatest chance of a boundary between it and a neighbour.
+     * Each pixel: the greatest probability of a boundary between it and a neighbour.
      */
     SPX_EDGE_LAYOUT_PIXELS = 0,
     /**
-     * Each pixel and then each of its 2 or 3 axes: the chance of a boundary before the next pixel.
+     * Each pixel and then each of its 2 or 3 axes: the probability of a boundary before the next pixel.
      */
     SPX_EDGE_LAYOUT_PAIRS = 1,
 };
@@ -568,12 +584,12 @@ enum spx_boundaries
      */
     SPX_BOUNDARIES_CONTRAST = 2,
     /**
-     * `edge_map` holds the chance that each pixel is on a boundary: from 0 to 1 as floats, or
+     * `edge_map` holds the probability that each pixel is on a boundary: from 0 to 1 as floats, or
      * over the whole range of `uint8_t` or `uint16_t`.
      */
     SPX_BOUNDARIES_PIXEL_MAP = 3,
     /**
-     * Likewise, with a channel for each axis: the chance of a boundary between a pixel and the
+     * Likewise, with a channel for each axis: the probability of a boundary between a pixel and the
      * next one along x, along y and, in a volume, along z.
      */
     SPX_BOUNDARIES_PAIR_MAP = 4,
@@ -585,6 +601,11 @@ typedef enum spx_boundaries spx_boundaries;
 typedef int32_t spx_boundaries;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
+
+/**
+ * A method's settings at the default compactness.
+ */
+typedef struct Preset Preset;
 
 /**
  * A region for each pixel, from this library or another. Regions may be empty or in pieces.
@@ -923,7 +944,7 @@ typedef void (*spx_parallel_for)(void *user, size_t count, spx_task task, void *
 
 /**
  * Is told the share of the work done, from 0 to 1, and returns 0 to go on or anything else to
- * cancel. It may be called from any worker, but never from two at once, and should be quick.
+ * cancel. It may be called from any worker, but never from two at once.
  */
 typedef int32_t (*spx_progress)(void *user, float done);
 
@@ -1220,6 +1241,12 @@ typedef struct spx_extras {
     size_t merge_capacity;
 } spx_extras;
 
+
+
+
+
+
+
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
@@ -1227,6 +1254,7 @@ extern "C" {
 /**
  * Sets `*bytes` to the workspace for `spx_adjacency` with arrays of this `capacity`.
  */
+SPX_API
 spx_status spx_adjacency_workspace_size(const struct spx_label_map *map,
                                         size_t capacity,
                                         size_t *bytes);
@@ -1242,6 +1270,7 @@ spx_status spx_adjacency_workspace_size(const struct spx_label_map *map,
  * With too little room that is a capacity that suffices, for which the workspace is sized anew.
  * It is exact up to `6 * count` (`18 * count` in a volume).
  */
+SPX_API
 spx_status spx_adjacency(const struct spx_label_map *map,
                          const struct spx_view *values,
                          size_t channels,
@@ -1259,6 +1288,7 @@ spx_status spx_adjacency(const struct spx_label_map *map,
  * of pixels that are not masked. `valid` may be null. It gets that number, or the amount that
  * comes with a status.
  */
+SPX_API
 spx_status spx_members(const struct spx_label_map *map,
                        uint32_t *offsets,
                        size_t offset_capacity,
@@ -1272,6 +1302,7 @@ spx_status spx_members(const struct spx_label_map *map,
  *
  * `count` may be null. It gets the map's count, or the amount that comes with a status.
  */
+SPX_API
 spx_status spx_boundary_mask(const struct spx_label_map *map,
                              int32_t style,
                              uint8_t *mask,
@@ -1281,7 +1312,7 @@ spx_status spx_boundary_mask(const struct spx_label_map *map,
 /**
  * Sets `*bytes` to the workspace for `spx_overlay`.
  */
-spx_status spx_overlay_workspace_size(const struct spx_label_map *map, size_t *bytes);
+SPX_API spx_status spx_overlay_workspace_size(const struct spx_label_map *map, size_t *bytes);
 
 /**
  * Draws the boundaries on a picture. `style` is an `spx_outline`.
@@ -1291,6 +1322,7 @@ spx_status spx_overlay_workspace_size(const struct spx_label_map *map, size_t *b
  *
  * `count` may be null. It gets the map's count, or the amount that comes with a status.
  */
+SPX_API
 spx_status spx_overlay(const struct spx_label_map *map,
                        int32_t style,
                        const void *colour,
@@ -1305,12 +1337,13 @@ spx_status spx_overlay(const struct spx_label_map *map,
 /**
  * Sets `*bytes` to the workspace for `spx_polygon_sizes` and `spx_polygons`.
  */
-spx_status spx_polygons_workspace_size(const struct spx_label_map *map, size_t *bytes);
+SPX_API spx_status spx_polygons_workspace_size(const struct spx_label_map *map, size_t *bytes);
 
 /**
  * Sets `*point_count` and `*ring_count` to the room that `spx_polygons` needs: at most five points
  * and one ring for each pixel. `ring_count` gets the amount that comes with a status.
  */
+SPX_API
 spx_status spx_polygon_sizes(const struct spx_label_map *map,
                              void *workspace,
                              size_t workspace_size,
@@ -1324,6 +1357,7 @@ spx_status spx_polygon_sizes(const struct spx_label_map *map,
  * `ring_count` may be null. It gets the number of rings, or the amount that comes with a status:
  * the rings needed if those do not fit, and otherwise the points.
  */
+SPX_API
 spx_status spx_polygons(const struct spx_label_map *map,
                         void *workspace,
                         size_t workspace_size,
@@ -1336,7 +1370,11 @@ spx_status spx_polygons(const struct spx_label_map *map,
 /**
  * Sets `*bytes` to the workspace for `spx_repair`.
  */
-spx_status spx_repair_workspace_size(size_t width, size_t height, size_t depth, size_t *bytes);
+SPX_API
+spx_status spx_repair_workspace_size(size_t width,
+                                     size_t height,
+                                     size_t depth,
+                                     size_t *bytes);
 
 /**
  * Makes each connected piece of a label map a region, and merges the small ones, in place.
@@ -1349,6 +1387,7 @@ spx_status spx_repair_workspace_size(size_t width, size_t height, size_t depth, 
  *
  * `count` may be null. It gets the number of regions, or the amount that comes with a status.
  */
+SPX_API
 spx_status spx_repair(int32_t *labels,
                       size_t width,
                       size_t height,
@@ -1363,6 +1402,7 @@ spx_status spx_repair(int32_t *labels,
  * Sets `*bytes` to the workspace for `spx_statistics` with values of so many channels, or with 0
  * for none.
  */
+SPX_API
 spx_status spx_statistics_workspace_size(const struct spx_label_map *map,
                                          size_t channels,
                                          size_t *bytes);
@@ -1380,6 +1420,7 @@ spx_status spx_statistics_workspace_size(const struct spx_label_map *map,
  *
  * `count` may be null. It gets the map's count, or the amount that comes with a status.
  */
+SPX_API
 spx_status spx_statistics(const struct spx_label_map *map,
                           const struct spx_view *values,
                           size_t channels,
@@ -1400,6 +1441,7 @@ spx_status spx_statistics(const struct spx_label_map *map,
  *
  * `count` may be null. It gets the map's count, or the amount that comes with a status.
  */
+SPX_API
 spx_status spx_paint(const struct spx_label_map *map,
                      const void *values,
                      size_t values_size,
@@ -1411,6 +1453,7 @@ spx_status spx_paint(const struct spx_label_map *map,
 /**
  * Sets `*bytes` to the workspace for `spx_majority` and `spx_snap`.
  */
+SPX_API
 spx_status spx_majority_workspace_size(const struct spx_label_map *map,
                                        const struct spx_label_map *classes,
                                        size_t *bytes);
@@ -1424,6 +1467,7 @@ spx_status spx_majority_workspace_size(const struct spx_label_map *map,
  *
  * `count` may be null. It gets the map's count, or the amount that comes with a status.
  */
+SPX_API
 spx_status spx_majority(const struct spx_label_map *map,
                         const struct spx_label_map *classes,
                         void *workspace,
@@ -1436,6 +1480,7 @@ spx_status spx_majority(const struct spx_label_map *map,
  * As `spx_majority`, but sets each pixel of the dense `snapped` to its region's class, and to -1
  * where masked. `capacity` is at least the number of pixels.
  */
+SPX_API
 spx_status spx_snap(const struct spx_label_map *map,
                     const struct spx_label_map *classes,
                     void *workspace,
@@ -1447,11 +1492,12 @@ spx_status spx_snap(const struct spx_label_map *map,
 /**
  * Sets the defaults. `size` is `sizeof(spx_cuts_options)`.
  */
-spx_status spx_cuts_options_init(struct spx_cuts_options *options, size_t size);
+SPX_API spx_status spx_cuts_options_init(struct spx_cuts_options *options, size_t size);
 
 /**
  * Sets `*bytes` to the workspace that `spx_edge_map` needs. No pixel is read.
  */
+SPX_API
 spx_status spx_edge_map_workspace_size(const struct spx_image *image,
                                        const struct spx_options *options,
                                        size_t *bytes);
@@ -1460,16 +1506,17 @@ spx_status spx_edge_map_workspace_size(const struct spx_image *image,
  * Writes the dense map of boundary probabilities, from 0 to 1, that guides the methods. Of the
  * options, only the boundaries, `min_island_area`, threads, progress and vectors count.
  *
- * `layout` is an `spx_edge_layout`. `chances` has room for `capacity` elements: one for each
+ * `layout` is an `spx_edge_layout`. `probabilities` has room for `capacity` elements: one for each
  * pixel, or with `SPX_EDGE_LAYOUT_PAIRS` two (three in a volume). `amount` may be null; it gets
  * the amount that comes with a status.
  */
+SPX_API
 spx_status spx_edge_map(const struct spx_image *image,
                         const struct spx_options *options,
                         void *workspace,
                         size_t workspace_size,
                         int32_t layout,
-                        float *chances,
+                        float *probabilities,
                         size_t capacity,
                         size_t *amount);
 
@@ -1477,16 +1524,20 @@ spx_status spx_edge_map(const struct spx_image *image,
  * Sets the paper's whole method: a perturbed grid, then adding and moving seeds. `size` is
  * `sizeof(spx_ergc_options)`.
  */
-spx_status spx_ergc_options_init(struct spx_ergc_options *options, size_t size);
+SPX_API spx_status spx_ergc_options_init(struct spx_ergc_options *options, size_t size);
 
 /**
  * Sets the defaults for `count` clusters. `size` is `sizeof(spx_cluster_options)`.
  */
-spx_status spx_cluster_options_init(struct spx_cluster_options *options, size_t size, size_t count);
+SPX_API
+spx_status spx_cluster_options_init(struct spx_cluster_options *options,
+                                    size_t size,
+                                    size_t count);
 
 /**
  * Sets `*bytes` to the workspace that `spx_cluster` needs. No array of the graph is read.
  */
+SPX_API
 spx_status spx_cluster_workspace_size(const struct spx_graph *graph,
                                       const struct spx_cluster_options *options,
                                       size_t *bytes);
@@ -1501,6 +1552,7 @@ spx_status spx_cluster_workspace_size(const struct spx_graph *graph,
  * `count` may be null. It gets the number of clusters (with seeds, one more than their highest
  * label), or the amount that comes with a status.
  */
+SPX_API
 spx_status spx_cluster(const struct spx_graph *graph,
                        const struct spx_cluster_options *options,
                        void *workspace,
@@ -1515,7 +1567,7 @@ spx_status spx_cluster(const struct spx_graph *graph,
  * Sets `*bytes` to the workspace that `spx_hierarchy_cut` and `spx_hierarchy_strength` need for
  * so many merges.
  */
-spx_status spx_hierarchy_workspace_size(size_t merge_count, size_t *bytes);
+SPX_API spx_status spx_hierarchy_workspace_size(size_t merge_count, size_t *bytes);
 
 /**
  * Writes the level of a hierarchy that has `count` regions. They are connected, and each lies
@@ -1528,6 +1580,7 @@ spx_status spx_hierarchy_workspace_size(size_t merge_count, size_t *bytes);
  * `regions` may be null. It gets the count, or 0 if every pixel is masked, or the amount that
  * comes with a status.
  */
+SPX_API
 spx_status spx_hierarchy_cut(const struct spx_hierarchy *hierarchy,
                              size_t count,
                              void *workspace,
@@ -1544,6 +1597,7 @@ spx_status spx_hierarchy_cut(const struct spx_hierarchy *hierarchy,
  * `strengths` has room for `strength_capacity` elements, at least one for each pixel. `written`
  * may be null. It gets the number of pixels, or the amount that comes with a status.
  */
+SPX_API
 spx_status spx_hierarchy_strength(const struct spx_hierarchy *hierarchy,
                                   void *workspace,
                                   size_t workspace_size,
@@ -1554,6 +1608,7 @@ spx_status spx_hierarchy_strength(const struct spx_hierarchy *hierarchy,
 /**
  * A view of interleaved channels with no padding, such as a mask with one channel.
  */
+SPX_API
 struct spx_view spx_packed_view(const void *data,
                                 int32_t sample,
                                 size_t width,
@@ -1565,6 +1620,7 @@ struct spx_view spx_packed_view(const void *data,
  * `row_stride` bytes apart. Chroma planes are taken to follow the last row of luma. `size` is
  * `sizeof(spx_image)`.
  */
+SPX_API
 spx_status spx_image_init(struct spx_image *image,
                           size_t size,
                           const void *data,
@@ -1577,6 +1633,7 @@ spx_status spx_image_init(struct spx_image *image,
  * Describes a packed, interleaved image or volume of any `spx_sample` and `spx_format`. `size`
  * is `sizeof(spx_image)`.
  */
+SPX_API
 spx_status spx_image_init_array(struct spx_image *image,
                                 size_t size,
                                 const void *data,
@@ -1590,11 +1647,12 @@ spx_status spx_image_init_array(struct spx_image *image,
 /**
  * Sets `*count` to one more than the largest of `length` labels. Labels under -1 are refused.
  */
-spx_status spx_count_regions(const int32_t *labels, size_t length, size_t *count);
+SPX_API spx_status spx_count_regions(const int32_t *labels, size_t length, size_t *count);
 
 /**
  * Sets `*bytes` to the workspace that `spx_agreement` needs.
  */
+SPX_API
 spx_status spx_agreement_workspace_size(const struct spx_label_map *map,
                                         const struct spx_label_map *truth,
                                         size_t *bytes);
@@ -1605,6 +1663,7 @@ spx_status spx_agreement_workspace_size(const struct spx_label_map *map,
  *
  * `amount` may be null. It gets 0, or the amount that comes with a status.
  */
+SPX_API
 spx_status spx_agreement(const struct spx_label_map *map,
                          const struct spx_label_map *truth,
                          size_t tolerance,
@@ -1616,13 +1675,14 @@ spx_status spx_agreement(const struct spx_label_map *map,
 /**
  * Sets `*bytes` to the workspace that `spx_regularity` needs.
  */
-spx_status spx_regularity_workspace_size(const struct spx_label_map *map, size_t *bytes);
+SPX_API spx_status spx_regularity_workspace_size(const struct spx_label_map *map, size_t *bytes);
 
 /**
  * Measures the compactness, the contour density and the areas of regions.
  *
  * `amount` may be null. It gets 0, or the amount that comes with a status.
  */
+SPX_API
 spx_status spx_regularity(const struct spx_label_map *map,
                           void *workspace,
                           size_t workspace_size,
@@ -1633,6 +1693,7 @@ spx_status spx_regularity(const struct spx_label_map *map,
  * Sets `*bytes` to the workspace that `spx_explained_variation` needs for values of so many
  * channels.
  */
+SPX_API
 spx_status spx_explained_variation_workspace_size(const struct spx_label_map *map,
                                                   size_t channels,
                                                   size_t *bytes);
@@ -1644,6 +1705,7 @@ spx_status spx_explained_variation_workspace_size(const struct spx_label_map *ma
  *
  * `amount` may be null. It gets 0, or the amount that comes with a status.
  */
+SPX_API
 spx_status spx_explained_variation(const struct spx_label_map *map,
                                    const struct spx_view *values,
                                    size_t channels,
@@ -1655,18 +1717,19 @@ spx_status spx_explained_variation(const struct spx_label_map *map,
 /**
  * Sets the defaults for `count` regions. `size` is `sizeof(spx_options)`.
  */
-spx_status spx_options_init(struct spx_options *options, size_t size, size_t count);
+SPX_API spx_status spx_options_init(struct spx_options *options, size_t size, size_t count);
 
 /**
  * Leaves out every extra output. `size` is `sizeof(spx_extras)`.
  */
-spx_status spx_extras_init(struct spx_extras *extras, size_t size);
+SPX_API spx_status spx_extras_init(struct spx_extras *extras, size_t size);
 
 /**
  * Sets `*bytes` to the workspace that `spx_segment` needs. It depends on the image's description
  * and on the options, never on pixel values or on the target. No pixel is read, so the pixels'
  * `data` may be null; that of a mask or a depth map only says that there is one.
  */
+SPX_API
 spx_status spx_workspace_size(const struct spx_image *image,
                               const struct spx_options *options,
                               size_t *bytes);
@@ -1680,6 +1743,7 @@ spx_status spx_workspace_size(const struct spx_image *image,
  *
  * `count` may be null. It gets the number of regions, or the amount that comes with a status.
  */
+SPX_API
 spx_status spx_segment(const struct spx_image *image,
                        const struct spx_options *options,
                        void *workspace,
@@ -1691,6 +1755,7 @@ spx_status spx_segment(const struct spx_image *image,
 /**
  * As `spx_segment`, and also fills the `extras`. The workspace is the same.
  */
+SPX_API
 spx_status spx_segment_with(const struct spx_image *image,
                             const struct spx_options *options,
                             void *workspace,
@@ -1703,23 +1768,24 @@ spx_status spx_segment_with(const struct spx_image *image,
 /**
  * The library's version, as "major.minor.patch". The string is static.
  */
-const char *spx_version(void);
+SPX_API const char *spx_version(void);
 
 /**
  * A static sentence that explains an `spx_status`. It is never null, even for an unknown code.
  */
-const char *spx_status_message(int32_t status);
+SPX_API const char *spx_status_message(int32_t status);
 
 /**
  * Writes the message for a status with the amount that came with it, such as the number of
  * pieces. `text` has room for `capacity` bytes; 192 always suffice. The text is cut to fit, and
  * ends in a zero byte.
  */
-void spx_status_describe(int32_t status, size_t amount, char *text, size_t capacity);
+SPX_API void spx_status_describe(int32_t status, size_t amount, char *text, size_t capacity);
 
 /**
  * Sets `*bytes` to the state that a sequence of such frames needs. No pixel is read.
  */
+SPX_API
 spx_status spx_video_state_size(const struct spx_image *image,
                                 const struct spx_options *options,
                                 size_t *bytes);
@@ -1727,6 +1793,7 @@ spx_status spx_video_state_size(const struct spx_image *image,
 /**
  * Sets `*bytes` to the workspace that `spx_segment_frame` needs. No pixel is read.
  */
+SPX_API
 spx_status spx_video_workspace_size(const struct spx_image *image,
                                     const struct spx_options *options,
                                     size_t *bytes);
@@ -1742,6 +1809,7 @@ spx_status spx_video_workspace_size(const struct spx_image *image,
  * `renewed` is null, or has room for `renewed_capacity` elements, at least the count asked for.
  * It gets 1 for each label that is on a new surface, and otherwise 0.
  */
+SPX_API
 spx_status spx_segment_frame(const struct spx_image *image,
                              const struct spx_options *options,
                              void *workspace,

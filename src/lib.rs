@@ -32,6 +32,7 @@ mod boundary;
 #[cfg(feature = "capi")]
 pub mod capi;
 mod cut;
+mod defaults;
 mod error;
 mod floats;
 pub mod graph;
@@ -51,6 +52,7 @@ mod workspace;
 #[cfg(feature = "alloc")]
 pub use analysis::inputs::Segmentation;
 pub use boundary::Boundaries;
+pub use defaults::DEFAULT_COMPACTNESS;
 pub use error::{Error, Result, Status};
 pub use image::{Element, Format, Image, Sample, Shape, Strides, View};
 pub use methods::*;

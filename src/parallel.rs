@@ -8,7 +8,7 @@ use core::fmt;
 use fearless_simd::Level;
 use spin::mutex::SpinMutex;
 
-/// Held only to hand out the next item, never during work.
+/// Waited for only to hand out the next item, never during work or a callback.
 type Lock<T> = SpinMutex<T>;
 
 /// Runs `task(0)` to `task(count - 1)`, in any order and on any threads, and returns when all
@@ -16,7 +16,7 @@ type Lock<T> = SpinMutex<T>;
 pub type ParallelFor<'a> = &'a (dyn Fn(usize, &(dyn Fn(usize) + Sync)) + Sync);
 
 /// Is told the share of the work done, from 0 to 1, and returns false to cancel. It may be
-/// called from any worker, but never from two at once, and should be quick.
+/// called from any worker, but never from two at once.
 pub type Progress<'a> = &'a (dyn Fn(f32) -> bool + Sync);
 
 /// How a call runs. None of it changes the results.
@@ -58,7 +58,7 @@ impl<'a> Execution<'a> {
         }
     }
 
-    /// The number of workers to carve scratch for.
+    /// The number of workers to reserve scratch for.
     pub(crate) fn workers(&self) -> Result<usize> {
         Status::Threads.unless((1..=MAX_THREADS).contains(&self.threads))?;
         Status::NotBuilt.unless(cfg!(feature = "threads") || self.threads == 1)?;
@@ -113,18 +113,28 @@ impl Runner<'_> {
 
         let unclaimed = Lock::new(&mut *scratch.bytes);
         let queue = Lock::new((items, Ok(())));
+        // Holds the first item not yet reported. No worker waits for it: while the callback is
+        // busy, the others skip their reports.
+        let reporter = Lock::new(0);
+        let report = |index: usize| match reporter.try_lock() {
+            Some(mut unreported) if index >= *unreported => {
+                *unreported = index + 1;
+                let outcome = self.report(index as f32 / total as f32);
+                // A callback that has cancelled is not called again.
+                outcome.inspect_err(|_| *unreported = usize::MAX)
+            }
+            _ => Ok(()),
+        };
         let next = |outcome: Result<()>| {
             let (items, status) = &mut *queue.lock();
             *status = status.and(outcome);
-            let (index, item) = status.ok().and_then(|()| items.next())?;
-            *status = self.report(index as f32 / total as f32);
-            status.ok().map(|()| item)
+            status.ok().and_then(|()| items.next())
         };
         let task = |_| {
             let Some(own) = unclaimed.lock().split_off_mut(..share) else { return };
             let mut outcome = Ok(());
-            while let Some(item) = next(outcome) {
-                outcome = work(item, own);
+            while let Some((index, item)) = next(outcome) {
+                outcome = report(index).and_then(|()| work(item, own));
             }
         };
         parallel_for(tasks, &task);

@@ -1,11 +1,11 @@
-//! Sizes and carves the caller's buffer.
+//! Sizes the caller's buffer, and lays arrays out in it.
 //!
-//! Each stage has one `carve` function. On a measuring [`Arena`] it gives the size, and on a
-//! real one the arrays, so the two cannot disagree. Stages that run in turn share one block of
-//! scratch, which each carves anew.
+//! Each stage's buffers have one constructor, `new_in`, that takes them from an [`Arena`]. On a
+//! measuring arena it gives the size, and on a real one the arrays, so the two cannot disagree.
+//! Stages that run in turn share one block of scratch, which each lays out anew.
 //!
 //! ```text
-//! | slack to 64 | features | mask | edges | scratch: convert, then model, then method |
+//! | slack to 64 | features | mask | edge map | scratch: convert, then model, then method |
 //! ```
 //!
 //! Arrays hold no pointer or `usize`, so sizes are the same on every target.
@@ -25,22 +25,22 @@ pub(crate) struct Arena<'a> {
 }
 
 impl<'a> Arena<'a> {
-    /// Carves `buffer`, which is at least as long as [`Arena::measure`] said.
+    /// Hands out `buffer`, which is at least as long as [`Arena::measure`] said.
     pub fn new(buffer: &'a mut [u8]) -> Self {
         let slack = buffer.as_ptr().addr().wrapping_neg() % ALIGNMENT;
         Self { rest: Some(&mut buffer[slack..]), used: 0 }
     }
 
-    /// Carves a caller's workspace, if it has the `needed` bytes.
+    /// Hands out a caller's workspace, if it has the `needed` bytes.
     pub fn checked(workspace: &'a mut [u8], needed: usize) -> Result<Self> {
         let too_small = Status::WorkspaceTooSmall.with_amount(needed as u64);
         workspace.get_mut(..needed).map(Self::new).ok_or(too_small)
     }
 
-    /// The bytes that `carve` needs in a buffer of any alignment. Its arrays come back empty.
-    pub fn measure<T>(carve: impl FnOnce(&mut Arena<'a>) -> T) -> u64 {
+    /// The bytes that `lay_out` needs in a buffer of any alignment. Its arrays come back empty.
+    pub fn measure<T>(lay_out: impl FnOnce(&mut Arena<'a>) -> T) -> u64 {
         let mut arena = Self { rest: None, used: 0 };
-        carve(&mut arena);
+        lay_out(&mut arena);
         arena.used.saturating_add(ALIGNMENT as u64)
     }
 
@@ -73,9 +73,9 @@ impl<'a> Arena<'a> {
     }
 }
 
-/// The bytes that `carve` needs, as the public calls return them.
-pub(crate) fn size<'a, T>(carve: impl FnOnce(&mut Arena<'a>) -> T) -> Result<usize> {
-    let size = Arena::measure(carve);
+/// The bytes that `lay_out` needs, as the public calls return them.
+pub(crate) fn size<'a, T>(lay_out: impl FnOnce(&mut Arena<'a>) -> T) -> Result<usize> {
+    let size = Arena::measure(lay_out);
     Status::TooLarge.unless(size <= isize::MAX as u64)?;
     Ok(size as usize)
 }

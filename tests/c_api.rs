@@ -42,15 +42,16 @@ fn files(folder: &str, extension: &str) -> Vec<PathBuf> {
     found
 }
 
-fn run_programs(language: &str, flags: &[&str]) {
+/// `headers` is the folder that `superpix.h` comes from.
+fn run_programs(folder: &str, language: &str, headers: &str, flags: &[&str]) {
     let host = run(Command::new(env!("CARGO")).arg("-vV"));
     let host = host.lines().find_map(|line| line.strip_prefix("host: ")).unwrap();
     let mut build = cc::Build::new();
     build.cpp(language == "cpp").host(host).target(host).opt_level(0).cargo_metadata(false);
-    build.include(Path::new(ROOT).join("include")).warnings(true).emit_rerun_if_env_changed(false);
-    let folder = tempfile::tempdir_in(SCRATCH).unwrap();
-    for source in files(&format!("tests/{language}"), language) {
-        let program = folder.path().join(source.file_stem().unwrap());
+    build.include(Path::new(ROOT).join(headers)).warnings(true).emit_rerun_if_env_changed(false);
+    let built = tempfile::tempdir_in(SCRATCH).unwrap();
+    for source in files(folder, language) {
+        let program = built.path().join(source.file_stem().unwrap());
         let mut compile = build.get_compiler().to_command();
         run(compile.args(flags).arg(&source).arg(&*ARCHIVE).args(["-pthread", "-o"]).arg(&program));
         run(&mut Command::new(program));
@@ -67,12 +68,17 @@ fn declared() -> BTreeSet<String> {
 
 #[test]
 fn the_c_programs_pass() {
-    run_programs("c", &["-std=c99"]);
+    run_programs("tests/c", "c", "include", &["-std=c99"]);
+}
+
+#[test]
+fn a_program_built_from_the_released_header_passes() {
+    run_programs("tests/released", "c", "tests/released", &["-std=c99"]);
 }
 
 #[test]
 fn the_cpp_programs_pass_with_exceptions_off() {
-    run_programs("cpp", &["-std=c++17", "-fno-exceptions", "-fno-rtti"]);
+    run_programs("tests/cpp", "cpp", "include", &["-std=c++17", "-fno-exceptions", "-fno-rtti"]);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 mod common;
 
-use common::{Content, METHODS, mask, picture, try_segment};
+use common::{Content, METHODS, mask, on_threads, picture, try_segment};
 use fastrand::Rng;
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
@@ -214,4 +214,38 @@ fn calls_with_separate_workspaces_run_at_once() {
     };
     let expected = segment();
     common::on_threads(4, &|_| assert!(segment() == expected));
+}
+
+/// The callback waits until the other worker has gone on to ask for more, which it could not do
+/// if the callback held the lock on the queue.
+#[test]
+fn a_slow_progress_callback_holds_up_no_other_worker() {
+    use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
+    use std::time::{Duration, Instant};
+    let shape = Shape::image(640, 480);
+    let pixels = picture(Content::Noise, shape, 3, &mut Rng::with_seed(0));
+    let (finished, waited, overtaken) =
+        (AtomicUsize::new(0), AtomicBool::new(false), AtomicBool::new(false));
+    let parallel_for = |count: usize, task: &(dyn Fn(usize) + Sync)| {
+        on_threads(count, &|index| {
+            task(index);
+            finished.fetch_add(1, SeqCst);
+        })
+    };
+    let progress = |_| {
+        if !waited.swap(true, SeqCst) {
+            let start = Instant::now();
+            while finished.load(SeqCst) == 0 && start.elapsed() < Duration::from_secs(30) {
+                std::thread::yield_now();
+            }
+            overtaken.store(finished.load(SeqCst) > 0, SeqCst);
+        }
+        true
+    };
+    let mut options = Options::new(100);
+    options.execution.threads = 2;
+    options.execution.parallel_for = Some(&parallel_for);
+    options.execution.progress = Some(&progress);
+    superpix::segment(&Image::new(&pixels, shape, Format::Rgb), &options).unwrap();
+    assert!(overtaken.load(SeqCst));
 }

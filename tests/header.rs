@@ -35,6 +35,12 @@ fn the_header_is_current() {
     let mut config = cbindgen::Config::from_file(root.join("cbindgen.toml")).unwrap();
     export_items(&root.join("src"), &mut config.export);
     config.export.include.sort();
+    config.after_includes = config.after_includes.map(|macros| {
+        macros
+            .replace("{major}", env!("CARGO_PKG_VERSION_MAJOR"))
+            .replace("{minor}", env!("CARGO_PKG_VERSION_MINOR"))
+            .replace("{patch}", env!("CARGO_PKG_VERSION_PATCH"))
+    });
     let mut generated = Vec::new();
     let builder = cbindgen::Builder::new().with_config(config).with_src(root.join("src/lib.rs"));
     builder.generate().unwrap().write(&mut generated);

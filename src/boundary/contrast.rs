@@ -1,4 +1,5 @@
-//! Boundary probabilities from the difference between neighbouring pixels.
+//! An edge map from local contrast: two pixels at a distance d in their features get the
+//! probability d^2 / (d^2 + c^2). It is one pass, in blocks that the compiler vectorises.
 
 use crate::error::Result;
 use crate::floats::roots_to_bytes;
@@ -20,15 +21,15 @@ pub(super) fn measure(
     let even = EVEN_ODDS * EVEN_ODDS * (features.channels.max(4) as f32 / 4.0);
     runner.for_each(edges.bands(), &mut PerWorker::none(), |band, _| {
         for (row, edges) in band {
-            for (axis, chances) in edges.chunks_mut(shape.width).enumerate() {
-                chances.fill(0);
+            for (axis, bytes) in edges.chunks_mut(shape.width).enumerate() {
+                bytes.fill(0);
                 let (pairs, shift, next_row) = match axis {
                     0 => (shape.width - 1, 1, row),
                     1 if (row + 1) % shape.height != 0 => (shape.width, 0, row + 1),
                     2 if row + shape.height < shape.rows() => (shape.width, 0, row + shape.height),
                     _ => continue,
                 };
-                dispatch!(runner.level, simd => fill_row(simd, features, [(row, 0), (next_row, shift)], even, &mut chances[..pairs]));
+                dispatch!(runner.level, simd => fill_row(simd, features, [(row, 0), (next_row, shift)], even, &mut bytes[..pairs]));
             }
         }
         Ok(())
@@ -42,9 +43,9 @@ fn fill_row<S: Simd>(
     features: &Planes<'_>,
     [near, far]: [(usize, usize); 2],
     even: f32,
-    chances: &mut [u8],
+    bytes: &mut [u8],
 ) {
-    for (block, chances) in chances.chunks_mut(BLOCK).enumerate() {
+    for (block, bytes) in bytes.chunks_mut(BLOCK).enumerate() {
         let mut squares = [0_i32; BLOCK];
         for channel in 0..features.channels {
             let [near, far] =
@@ -54,9 +55,9 @@ fn fill_row<S: Simd>(
             }
         }
         let mut odds = [0.0; BLOCK];
-        for (odds, &sum) in odds.iter_mut().zip(&squares[..chances.len()]) {
+        for (odds, &sum) in odds.iter_mut().zip(&squares[..bytes.len()]) {
             *odds = 65_025.0 * sum as f32 / (sum as f32 + even);
         }
-        roots_to_bytes(simd, &mut odds, chances);
+        roots_to_bytes(simd, &mut odds, bytes);
     }
 }

@@ -1,4 +1,4 @@
-//! Boundary probabilities for each pair of neighbouring pixels.
+//! The edge map: the probability of a boundary between each two neighbouring pixels.
 
 mod contrast;
 mod export;
@@ -6,7 +6,7 @@ mod map;
 #[cfg(feature = "model")]
 mod model;
 
-pub(crate) use export::write_chances;
+pub(crate) use export::write_probabilities;
 
 use crate::error::{Result, Status};
 use crate::image::{Image, PlanesMut, Raster, Sample, Shape, View};
@@ -19,6 +19,7 @@ const MODEL_CONTEXT: usize = 16;
 
 /// Where boundary probabilities come from.
 #[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
 pub enum Boundaries<'a> {
     /// For `Accurate` and `Cuts`, the model where it covers the input and no side is under 16
     /// pixels, and otherwise local contrast. `Ergc` uses none.
@@ -28,10 +29,10 @@ pub enum Boundaries<'a> {
     Model,
     /// The difference between neighbouring pixels.
     Contrast,
-    /// The caller's chance that each pixel is on a boundary: from 0 to 1 as floats, or over the
+    /// The caller's probability that each pixel is on a boundary: from 0 to 1 as floats, or over the
     /// whole range of `u8` or `u16`.
     PixelMap(View<'a>),
-    /// Likewise, with a channel for each axis: the chance of a boundary between a pixel and the
+    /// Likewise, with a channel for each axis: the probability of a boundary between a pixel and the
     /// next one along x, along y and, in a volume, along z.
     PairMap(View<'a>),
 }
@@ -40,7 +41,7 @@ pub enum Boundaries<'a> {
 #[derive(Clone, Copy)]
 pub(crate) enum Source {
     #[cfg(feature = "model")]
-    Model,
+    Model(&'static model::Network),
     Contrast,
     Map,
 }
@@ -63,7 +64,7 @@ impl Boundaries<'_> {
             }
             Self::Model if !covered => Err(Status::ModelInput.into()),
             #[cfg(feature = "model")]
-            Self::Default | Self::Model => Ok(Source::Model),
+            Self::Default | Self::Model => Ok(Source::Model(&model::PICTURES)),
             #[cfg(not(feature = "model"))]
             Self::Default | Self::Model => Err(Status::ModelNotBuilt.into()),
         }
@@ -88,7 +89,9 @@ impl Source {
     pub fn scratch_size(self, shape: Shape, workers: usize) -> u64 {
         match self {
             #[cfg(feature = "model")]
-            Self::Model => Arena::measure(|arena| model::Scratch::carve(arena, shape, workers)),
+            Self::Model(network) => {
+                Arena::measure(|arena| model::Scratch::new_in(arena, network, shape, workers))
+            }
             Self::Contrast | Self::Map => 0,
         }
     }
@@ -105,10 +108,14 @@ impl Source {
     ) -> Result<()> {
         match (self, boundaries.map(raster.shape())) {
             #[cfg(feature = "model")]
-            (Self::Model, _) => {
-                let scratch =
-                    model::Scratch::carve(&mut Arena::new(scratch), raster.shape(), workers);
-                model::predict(&raster.features, edges, scratch, runner)
+            (Self::Model(network), _) => {
+                let scratch = model::Scratch::new_in(
+                    &mut Arena::new(scratch),
+                    network,
+                    raster.shape(),
+                    workers,
+                );
+                model::predict(network, &raster.features, edges, scratch, runner)
             }
             (_, Some((view, channels))) => map::read(view, channels, raster.mask, edges, runner),
             (_, None) => contrast::measure(&raster.features, edges, runner),

@@ -61,6 +61,7 @@ impl Buffers {
             return Ok(&mut []);
         }
         self.claim(start, capacity, true)?;
+        freeze(start);
         Ok(unsafe { slice::from_raw_parts_mut(start, capacity) })
     }
 
@@ -72,6 +73,20 @@ impl Buffers {
     ) -> Result<Option<&'a mut [T]>> {
         (!start.is_null()).then(|| unsafe { self.output(start, capacity) }).transpose()
     }
+}
+
+/// Makes memory that the caller never initialised, such as that of `malloc`, valid to read.
+///
+/// The compiler must assume that this assembly has written some fixed bytes through the pointer,
+/// though it is empty and costs nothing. No result depends on what those bytes are.
+fn freeze<T>(start: *mut T) {
+    #[cfg(not(target_family = "wasm"))]
+    unsafe {
+        core::arch::asm!("/* {0} */", in(reg) start, options(nostack, preserves_flags));
+    }
+    // WebAssembly has no stable assembly, and no uninitialised memory.
+    #[cfg(target_family = "wasm")]
+    core::hint::black_box(start);
 }
 
 /// The enumerator with a value from C, or the status for an unknown one.

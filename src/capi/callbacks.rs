@@ -12,7 +12,7 @@ pub type spx_parallel_for = Option<
 >;
 
 /// Is told the share of the work done, from 0 to 1, and returns 0 to go on or anything else to
-/// cancel. It may be called from any worker, but never from two at once, and should be quick.
+/// cancel. It may be called from any worker, but never from two at once.
 pub type spx_progress = Option<unsafe extern "C" fn(user: *mut c_void, done: f32) -> i32>;
 
 /// A function of the caller's, if there is one, and the pointer that goes with it.

@@ -31,7 +31,7 @@ pub unsafe extern "C" fn spx_cuts_options_init(
 }
 
 unsafe impl Versioned for spx_cuts_options {
-    const LEAST_SIZE: usize = size_of::<Self>();
+    const LEAST_SIZE: usize = core::mem::offset_of!(Self, normalise_width) + size_of::<i32>();
 
     fn defaults() -> Self {
         let CutsOptions { terminal_pairs, random_seed, colour_weight, normalise_width } =

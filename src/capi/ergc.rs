@@ -50,7 +50,7 @@ pub unsafe extern "C" fn spx_ergc_options_init(
 }
 
 unsafe impl Versioned for spx_ergc_options {
-    const LEAST_SIZE: usize = size_of::<Self>();
+    const LEAST_SIZE: usize = core::mem::offset_of!(Self, marker_count) + size_of::<usize>();
 
     fn defaults() -> Self {
         let defaults = ErgcOptions::default();

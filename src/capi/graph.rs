@@ -70,7 +70,7 @@ pub unsafe extern "C" fn spx_cluster_options_init(
 }
 
 unsafe impl Versioned for spx_cluster_options {
-    const LEAST_SIZE: usize = size_of::<Self>();
+    const LEAST_SIZE: usize = core::mem::offset_of!(Self, progress_user) + size_of::<usize>();
 
     fn defaults() -> Self {
         let defaults = ClusterOptions::new(0);

@@ -95,7 +95,7 @@ pub unsafe extern "C" fn spx_image_init(
     status_of(|| {
         let (format, shape): (Format, _) =
             (enumerator(format, Status::Format)?, Shape::image(width, height));
-        let sample = if format == Format::Rgb565 { Sample::U16 } else { Sample::U8 };
+        let sample = format.usual_sample();
         let strides =
             Strides { y: row_stride, ..Strides::packed(sample, shape, format.channels()) };
         let described =

@@ -20,10 +20,10 @@ pub enum spx_boundaries {
     Model = 1,
     /// The difference between neighbouring pixels.
     Contrast = 2,
-    /// `edge_map` holds the chance that each pixel is on a boundary: from 0 to 1 as floats, or
+    /// `edge_map` holds the probability that each pixel is on a boundary: from 0 to 1 as floats, or
     /// over the whole range of `uint8_t` or `uint16_t`.
     PixelMap = 3,
-    /// Likewise, with a channel for each axis: the chance of a boundary between a pixel and the
+    /// Likewise, with a channel for each axis: the probability of a boundary between a pixel and the
     /// next one along x, along y and, in a volume, along z.
     PairMap = 4,
 }

@@ -26,7 +26,7 @@ pub struct spx_extras {
 }
 
 unsafe impl Versioned for spx_extras {
-    const LEAST_SIZE: usize = size_of::<Self>();
+    const LEAST_SIZE: usize = core::mem::offset_of!(Self, merge_capacity) + size_of::<usize>();
 
     fn defaults() -> Self {
         let (distances, merges) = (ptr::null_mut(), ptr::null_mut());

@@ -8,7 +8,7 @@ use core::ptr;
 /// # Safety
 /// It starts with a `usize`, and any bytes that C can put in its fields are valid.
 pub(super) unsafe trait Versioned: Copy {
-    /// The size of its oldest form.
+    /// Where the last field of its oldest form ends. It stays as it is when fields are added.
     const LEAST_SIZE: usize;
 
     /// The values of the fields that a caller's form lacks.

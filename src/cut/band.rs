@@ -26,9 +26,9 @@ pub(super) struct Band<'a> {
 }
 
 impl<'a> Band<'a> {
-    pub fn carve(arena: &mut Arena<'a>, area: usize) -> Self {
+    pub fn new_in(arena: &mut Arena<'a>, area: usize) -> Self {
         let most = (area - 1).min(48 * area.isqrt());
-        Self { members: arena.take(most), count: 0, network: Network::carve(arena, most) }
+        Self { members: arena.take(most), count: 0, network: Network::new_in(arena, most) }
     }
 
     /// Finds the minimum cut in the cells along `first`, unless they hold too many pixels.
@@ -98,7 +98,7 @@ impl<'a> Band<'a> {
         }
         let slanted = (across + down - libm::sqrtf(across * across + down * down)) / 2.0;
         let lengths = [down - 2.0 * slanted, slanted, across - 2.0 * slanted, slanted];
-        let (width, chances) = (segment.width, energy.edges.bytes);
+        let (width, probabilities) = (segment.width, energy.edges.bytes);
 
         self.network.clear(members.len());
         for (index, member) in members.iter().enumerate() {
@@ -114,16 +114,17 @@ impl<'a> Band<'a> {
                 if mark > 0 && step >= 4 {
                     continue;
                 }
-                let right = |y: usize| chances[2 * y * width + x.min(other_x)];
-                let below = |x: usize| chances[(2 * y.min(other_y) + 1) * width + x];
+                let right = |y: usize| probabilities[2 * y * width + x.min(other_x)];
+                let below = |x: usize| probabilities[(2 * y.min(other_y) + 1) * width + x];
                 // A boundary between diagonal neighbours crosses both ways from one to the other.
-                let chance = match (dx, dy) {
+                let probability = match (dx, dy) {
                     (_, 0) => right(y),
                     (0, _) => below(x),
                     _ => right(y).max(below(other_x)).min(below(x).max(right(other_y))),
                 };
-                let capacity = (energy.psi[usize::from(chance)] * lengths[step % 4] * member.weight)
-                    as u16
+                let capacity = (energy.psi[usize::from(probability)]
+                    * lengths[step % 4]
+                    * member.weight) as u16
                     + 1;
                 match mark {
                     0 if grid.cells[grid.cell_at([other_x, other_y])].flags & INNER != 0 => {

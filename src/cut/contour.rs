@@ -21,7 +21,7 @@ pub(super) struct Contour<'a> {
 }
 
 impl<'a> Contour<'a> {
-    pub fn carve(arena: &mut Arena<'a>, nodes: usize) -> Self {
+    pub fn new_in(arena: &mut Arena<'a>, nodes: usize) -> Self {
         Self { places: arena.take_each(nodes, 2), length: 0, area: 0 }
     }
 

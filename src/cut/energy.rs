@@ -1,25 +1,34 @@
-//! The terms of the energy, equations 1 to 3. The constants are fitted on BSDS500 train.
+//! The terms of the energy, equations 1 to 3.
 
+use crate::defaults::DEFAULT_COMPACTNESS;
 use crate::floats::clamp;
 use crate::image::{Planes, Raster};
 
-/// Added to each chance, out of 255, since the logarithm would magnify the noise in small ones.
-const CHANCE_FLOOR: f32 = 4.0;
+/// Added to each probability, out of 255, since the logarithm would magnify the noise in small
+/// ones. Fitted.
+const PROBABILITY_FLOOR: f32 = 4.0;
 /// Keeps every step's cost above 0.
 const LEAST_PSI: f32 = 0.02;
+/// Keeps cuts away from the terminals even at compactness 0.
 const LEAST_BALANCE: f32 = 1.0;
+/// Brings the caller's weight of 1 to the scale of the boundary term. Fitted.
 const COLOUR_WEIGHT: f32 = 0.4;
-/// The three parts of the regulariser, at the default compactness.
+/// The regulariser's charge for each step, which straightens cuts. Fitted.
 const PSI_CONSTANT: f32 = 0.05;
+/// Its pull toward the middle between the terminals, which evens the halves. Fitted.
 const BALANCE: f32 = 0.5;
+/// Its charge for a long cut beside a small half, which keeps halves round. Fitted.
 const LENGTH_CHARGE: f32 = 0.7;
+/// From the default compactness to where the regulariser would be infinite. That is just past 1,
+/// so that shape then outweighs the picture.
+const TO_POLE: f32 = 0.79;
 /// Keeps the costs of the two axes within the precision of a capacity.
 const LONGEST_SIDE: f32 = 64.0;
 
 pub(crate) struct Energy<'a> {
     pub(super) features: Planes<'a>,
     pub(super) edges: Planes<'a>,
-    /// For each chance of a boundary, Psi of equation 3 plus the regulariser's constant.
+    /// For each probability of a boundary, Psi of equation 3 plus the regulariser's constant.
     pub(super) psi: [f32; 256],
     /// The sides of a pixel.
     pub(super) spacing: [f32; 2],
@@ -40,11 +49,13 @@ impl<'a> Energy<'a> {
         colour_weight: f32,
         normalise_width: bool,
     ) -> Self {
-        // 1 at the default, and about 80 at full compactness.
-        let stiffness = compactness / 0.25 * 0.79 / (1.04 - compactness);
+        // The odds of the compactness, relative to the default's: from 0 to about 80.
+        let stiffness = compactness / DEFAULT_COMPACTNESS * TO_POLE
+            / (DEFAULT_COMPACTNESS + TO_POLE - compactness);
         let constant = LEAST_PSI + PSI_CONSTANT * stiffness;
-        let psi = core::array::from_fn(|chance| {
-            constant - libm::logf((chance as f32 + CHANCE_FLOOR) / (255.0 + CHANCE_FLOOR))
+        let psi = core::array::from_fn(|probability| {
+            constant
+                - libm::logf((probability as f32 + PROBABILITY_FLOOR) / (255.0 + PROBABILITY_FLOOR))
         });
         let finest = spacing[0].min(spacing[1]);
         Self {

@@ -29,7 +29,7 @@ pub(super) struct Network<'a> {
 }
 
 impl<'a> Network<'a> {
-    pub fn carve(arena: &mut Arena<'a>, most: usize) -> Self {
+    pub fn new_in(arena: &mut Arena<'a>, most: usize) -> Self {
         let arcs = arena.take(most);
         let excess = arena.take(most);
         let distances = arena.take(most);

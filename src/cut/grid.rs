@@ -31,9 +31,9 @@ pub(super) struct Cell {
     pub pixels_before: u32,
     /// The place of its node on the contour.
     pub place: u32,
-    /// For its left and its upper side, the highest chance of a boundary among the nearest pairs of
+    /// For its left and its upper side, the highest probability of a boundary among the nearest pairs of
     /// pixels.
-    pub chances: [u8; 2],
+    pub probabilities: [u8; 2],
     padding: u8,
     pub flags: u8,
 }
@@ -61,13 +61,13 @@ impl<'a> Grid<'a> {
         area.saturating_mul(6).saturating_add(32).min(1024 + area / 8 * 5).min(9216 + area / 16)
     }
 
-    pub fn carve(arena: &mut Arena<'a>, nodes: usize) -> Self {
+    pub fn new_in(arena: &mut Arena<'a>, nodes: usize) -> Self {
         let (cells, costs) = (arena.take(nodes), arena.take(nodes));
         let (origin, shifts, sides, step_lengths) = Default::default();
         Self { cells, costs, nodes: 0, stride: 0, origin, shifts, sides, step_lengths, scale: 0.0 }
     }
 
-    /// Covers a segment with cells, and pools its chances of a boundary onto their sides.
+    /// Covers a segment with cells, and pools its probabilities of a boundary onto their sides.
     pub fn lay(&mut self, segment: &Segment<'_>, energy: &Energy<'_>) {
         self.fit(segment, energy.spacing);
         self.cells[..self.nodes].fill(Cell::default());
@@ -119,24 +119,25 @@ impl<'a> Grid<'a> {
         self.scale = libm::sqrtf(segment.area() as f32 * spacing[0] * spacing[1]);
     }
 
-    /// Counts the pixels of each cell, and gives each pair's chance to the nearest side.
+    /// Counts the pixels of each cell, and gives each pair's probability to the nearest side.
     #[inline(always)]
     fn pool(&mut self, segment: &Segment<'_>, edges: &Planes<'_>, shift: u32) {
-        let highest = |chances: &[u8], known: u8| chances.iter().fold(known, |a, &b| a.max(b));
+        let highest =
+            |probabilities: &[u8], known: u8| probabilities.iter().fold(known, |a, &b| a.max(b));
         for &run in segment.runs() {
             let [x, y] = segment.position(run.start);
-            let chances = &edges.row(y, 0)[x..][..run.pixels().len()];
-            self.for_cells([x, y], shift, chances, |cell, pixels| {
+            let probabilities = &edges.row(y, 0)[x..][..run.pixels().len()];
+            self.for_cells([x, y], shift, probabilities, |cell, pixels| {
                 cell.pixels += pixels.len() as u32
             });
             let nearest = [x + 1 + (1 << shift) / 2, y];
             self.for_cells(
                 nearest,
                 shift,
-                &chances[..chances.len() - 1],
+                &probabilities[..probabilities.len() - 1],
                 #[inline(always)]
-                |cell, chances| {
-                    cell.chances[0] = highest(chances, cell.chances[0]);
+                |cell, probabilities| {
+                    cell.probabilities[0] = highest(probabilities, cell.probabilities[0]);
                 },
             );
         }
@@ -146,15 +147,15 @@ impl<'a> Grid<'a> {
             #[inline(always)]
             |_, upper| {
                 let [x, y] = segment.position(upper.start);
-                let chances = &edges.row(y, 1)[x..][..upper.pixels().len()];
+                let probabilities = &edges.row(y, 1)[x..][..upper.pixels().len()];
                 let nearest = [x, y + 1 + (1 << self.shifts[1]) / 2];
                 self.for_cells(
                     nearest,
                     shift,
-                    chances,
+                    probabilities,
                     #[inline(always)]
-                    |cell, chances| {
-                        cell.chances[1] = highest(chances, cell.chances[1]);
+                    |cell, probabilities| {
+                        cell.probabilities[1] = highest(probabilities, cell.probabilities[1]);
                     },
                 );
             },

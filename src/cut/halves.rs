@@ -26,14 +26,14 @@ pub(super) struct Halves<'a> {
 }
 
 impl<'a> Halves<'a> {
-    pub fn carve(arena: &mut Arena<'a>, area: usize) -> Self {
+    pub fn new_in(arena: &mut Arena<'a>, area: usize) -> Self {
         let parts = arena.take(area);
         let sides = arena.take(area);
         let links = arena.take(area);
         Self { parts, sides, pieces: Forest(links), count: 0, first_area: 0 }
     }
 
-    /// Takes the sides, mends them, and returns the area of the smaller. `side` gets a pixel's
+    /// Takes the sides, makes each connected, and returns the area of the smaller. `side` gets a pixel's
     /// index and position, and also says for how many pixels of the row its answer holds.
     #[inline(always)]
     pub fn gather(

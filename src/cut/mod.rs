@@ -13,6 +13,7 @@ mod flow;
 mod grid;
 mod halves;
 mod paths;
+mod prices;
 mod segment;
 mod steps;
 mod terminals;
@@ -31,8 +32,8 @@ use contour::Contour;
 use fearless_simd::{Level, dispatch};
 use grid::Grid;
 use halves::Halves;
-use paths::{Candidate, LANES, Paths};
-use terminals::Terminals;
+use paths::{Candidate, Paths};
+use terminals::{LANES, Terminals};
 use tree::Tree;
 
 /// A smaller segment has no inside for a cut to pass through.
@@ -61,14 +62,14 @@ struct Scratch<'a> {
 }
 
 impl<'a> Scratch<'a> {
-    fn carve(arena: &mut Arena<'a>, area: usize) -> Self {
+    fn new_in(arena: &mut Arena<'a>, area: usize) -> Self {
         let nodes = Grid::most_nodes(area);
         Self {
-            grid: Grid::carve(arena, nodes),
-            contour: Contour::carve(arena, nodes),
-            paths: Paths::carve(arena, nodes),
-            band: Band::carve(arena, area),
-            halves: Halves::carve(arena, area),
+            grid: Grid::new_in(arena, nodes),
+            contour: Contour::new_in(arena, nodes),
+            paths: Paths::new_in(arena, nodes),
+            band: Band::new_in(arena, area),
+            halves: Halves::new_in(arena, area),
         }
     }
 }
@@ -76,8 +77,8 @@ impl<'a> Scratch<'a> {
 impl Splitter<'_> {
     /// The scratch for any segment of up to `area` pixels.
     pub fn scratch_size(area: usize) -> u64 {
-        let cutting = Arena::measure(|arena| Scratch::carve(arena, area));
-        cutting.max(Arena::measure(|arena| Tree::carve(arena, area)))
+        let cutting = Arena::measure(|arena| Scratch::new_in(arena, area));
+        cutting.max(Arena::measure(|arena| Tree::new_in(arena, area)))
     }
 
     /// Splits a segment of two pixels or more into two connected ones. The result depends on
@@ -85,12 +86,12 @@ impl Splitter<'_> {
     pub fn split(&self, segment: &mut Segment<'_>, scratch: &mut [u8]) -> Split {
         let area = segment.area();
         if area >= SMALLEST_CUT
-            && let Some(split) = self.cut(segment, Scratch::carve(&mut Arena::new(scratch), area))
+            && let Some(split) = self.cut(segment, Scratch::new_in(&mut Arena::new(scratch), area))
         {
             return split;
         }
-        Tree::carve(&mut Arena::new(scratch), area).mark_halves(segment);
-        let mut halves = Halves::carve(&mut Arena::new(scratch), area);
+        Tree::new_in(&mut Arena::new(scratch), area).mark_halves(segment);
+        let mut halves = Halves::new_in(&mut Arena::new(scratch), area);
         halves.gather(segment, |pixel, _| (segment.mark(pixel) == Some(1), 1));
         halves.commit(segment)
     }

@@ -6,13 +6,10 @@
 use super::contour::Contour;
 use super::grid::{BAND, Grid, INNER, TERMINAL};
 use super::steps::{EAST, KNIGHT, NORTH, SOUTH, WEST, opposite};
-use super::terminals::Pair;
+use super::terminals::{LANES, Lanes, Pair};
 use super::{Energy, widths};
 use crate::workspace::Arena;
 use fearless_simd::{f32x8, prelude::*};
-
-pub(super) const LANES: usize = 8;
-pub(super) type Lanes = [f32; LANES];
 
 /// Photos settle in about 4 rounds. A maze that needs more gets the best path found by then.
 const MOST_ROUNDS: usize = 16;
@@ -39,7 +36,7 @@ pub(super) struct Paths<'a> {
 }
 
 impl<'a> Paths<'a> {
-    pub fn carve(arena: &mut Arena<'a>, nodes: usize) -> Self {
+    pub fn new_in(arena: &mut Arena<'a>, nodes: usize) -> Self {
         Self { pairs: [[0; 2]; LANES], weights: arena.take(nodes), totals: arena.take(nodes) }
     }
 

@@ -4,6 +4,10 @@ use super::contour::Contour;
 use super::grid::Grid;
 use super::segment::Segment;
 
+/// The pairs that are solved at once, one in each lane of a vector.
+pub(super) const LANES: usize = 8;
+pub(super) type Lanes = [f32; LANES];
+
 /// Two different places on the contour.
 pub(super) type Pair = [usize; 2];
 

@@ -68,8 +68,8 @@ fn cut_by_flow([width, height]: [usize; 2], rng: &mut Rng) -> (Graph, i64) {
     let count = width * height;
     let largest = [3, 50, 30_000][rng.usize(..3)];
     let mut graph = Graph { nodes: count + 2, edges: Vec::new() };
-    let mut scratch = vec![0xa5; Arena::measure(|arena| Network::carve(arena, count)) as usize];
-    let mut network = Network::carve(&mut Arena::new(&mut scratch), count);
+    let mut scratch = vec![0xa5; Arena::measure(|arena| Network::new_in(arena, count)) as usize];
+    let mut network = Network::new_in(&mut Arena::new(&mut scratch), count);
     network.clear(count);
     let sparseness = rng.usize(1..8);
     for node in 0..count {
@@ -92,18 +92,18 @@ fn cut_by_flow([width, height]: [usize; 2], rng: &mut Rng) -> (Graph, i64) {
     (graph, cost)
 }
 
-/// Lays the grid over a whole picture with random chances, where Psi is a whole number.
+/// Lays the grid over a whole picture with random probabilities, where Psi is a whole number.
 fn with_grid<T>(
     [width, height]: [usize; 2],
     rng: &mut Rng,
     check: impl FnOnce(&mut Scratch<'_>, &Energy<'_>) -> T,
 ) -> T {
     let shape = Shape::image(width, height);
-    let chances: Vec<u8> = (0..2 * shape.pixels()).map(|_| rng.u8(..)).collect();
-    let planes = Planes { bytes: &chances, shape, channels: 2 };
+    let probabilities: Vec<u8> = (0..2 * shape.pixels()).map(|_| rng.u8(..)).collect();
+    let planes = Planes { bytes: &probabilities, shape, channels: 2 };
     let raster = Raster { features: planes, edges: Some(planes), mask: None };
     let mut energy = Energy::new(&raster, [1.0; 3], 0.0, 0.0, false);
-    energy.psi = core::array::from_fn(|chance| (256 - chance) as f32);
+    energy.psi = core::array::from_fn(|probability| (256 - probability) as f32);
 
     let run = |row: usize| Run { start: (row * width) as u32, end: ((row + 1) * width) as u32 };
     let (mut slots, mut owners): (Vec<_>, _) =
@@ -116,7 +116,7 @@ fn with_grid<T>(
         width,
     };
     let mut bytes = vec![0xa5; Splitter::scratch_size(shape.pixels()) as usize];
-    let mut scratch = Scratch::carve(&mut Arena::new(&mut bytes), shape.pixels());
+    let mut scratch = Scratch::new_in(&mut Arena::new(&mut bytes), shape.pixels());
     scratch.grid.lay(&segment, &energy);
     assert_eq!(scratch.grid.shifts, [0; 2]);
     scratch.contour.trace(&mut scratch.grid);

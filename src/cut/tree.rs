@@ -18,7 +18,7 @@ struct Branch {
 pub(super) struct Tree<'a>(&'a mut [Branch]);
 
 impl<'a> Tree<'a> {
-    pub fn carve(arena: &mut Arena<'a>, area: usize) -> Self {
+    pub fn new_in(arena: &mut Arena<'a>, area: usize) -> Self {
         Self(arena.take(area))
     }
 

@@ -5,9 +5,8 @@
 
 use super::contour::Contour;
 use super::grid::Grid;
-use super::paths::{LANES, Lanes};
 use super::steps::EAST;
-use super::terminals::Pair;
+use super::terminals::{LANES, Lanes, Pair};
 use fearless_simd::{f32x8, prelude::*};
 
 /// Sets each lane to 0 on the part of the contour that runs clockwise between its pair, and to

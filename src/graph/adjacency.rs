@@ -17,7 +17,7 @@ pub(super) struct Adjacency<'a> {
 }
 
 impl<'a> Adjacency<'a> {
-    pub fn carve(arena: &mut Arena<'a>, size: GraphSize) -> Self {
+    pub fn new_in(arena: &mut Arena<'a>, size: GraphSize) -> Self {
         Self { size, offsets: arena.take(size.vertices + 1), links: arena.take_each(size.edges, 2) }
     }
 

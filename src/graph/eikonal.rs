@@ -48,9 +48,9 @@ pub(super) struct Eikonal<'a> {
 }
 
 impl<'a> Eikonal<'a> {
-    pub fn carve(arena: &mut Arena<'a>, size: GraphSize, norm: Norm) -> Self {
+    pub fn new_in(arena: &mut Arena<'a>, size: GraphSize, norm: Norm) -> Self {
         let upwinds = Cell::from_mut(arena.take(size.vertices)).as_slice_of_cells();
-        Self { adjacency: Adjacency::carve(arena, size), norm, gain: 1.0, upwinds }
+        Self { adjacency: Adjacency::new_in(arena, size), norm, gain: 1.0, upwinds }
     }
 
     /// Starts afresh on the adjacency as loaded.

@@ -4,7 +4,7 @@
 use super::adjacency::Adjacency;
 use super::eikonal::Eikonal;
 use super::{ClusterOptions, Graph, GraphSize};
-use crate::grow::Terrain;
+use crate::grow::CostField;
 use crate::march::{ColourPotential, Domain, Front};
 use crate::regions::{Means, quads};
 use crate::simd::Vectors;
@@ -22,9 +22,9 @@ pub(super) struct Network<'a> {
 }
 
 impl<'a> Network<'a> {
-    pub fn carve(arena: &mut Arena<'a>, size: GraphSize, options: &ClusterOptions<'_>) -> Self {
+    pub fn new_in(arena: &mut Arena<'a>, size: GraphSize, options: &ClusterOptions<'_>) -> Self {
         Self {
-            eikonal: Eikonal::carve(arena, size, options.norm),
+            eikonal: Eikonal::new_in(arena, size, options.norm),
             features: arena.take_each(size.vertices, quads(size.channels)),
             floor: options.step_cost,
         }
@@ -69,7 +69,7 @@ fn mean_squared_step(graph: &Graph<'_>, adjacency: &Adjacency<'_>) -> f64 {
     sum / f64::from(count.max(1))
 }
 
-impl Terrain for Network<'_> {
+impl CostField for Network<'_> {
     fn domain(&self) -> &impl Domain {
         &self.eikonal
     }

@@ -19,7 +19,7 @@ pub fn cluster_workspace_size(size: GraphSize, options: &ClusterOptions<'_>) -> 
     Status::NotBuilt.unless(cfg!(feature = "ergc"))?;
     size.check()?;
     options.check(size)?;
-    workspace::size(|arena| carve(arena, size, options))
+    workspace::size(|arena| buffers_in(arena, size, options))
 }
 
 /// Labels each vertex with its cluster, from 0, and may give its geodesic distance.
@@ -39,8 +39,8 @@ pub fn cluster(
     let distances = distances.map(|distances| fit_output(distances, size.vertices)).transpose()?;
     graph.check()?;
 
-    let (mut growth, refinement) = carve(arena, size, options);
-    let unit = growth.terrain.load(graph, bytemuck::cast_slice_mut(growth.front.labels));
+    let (mut growth, refinement) = buffers_in(arena, size, options);
+    let unit = growth.field.load(graph, bytemuck::cast_slice_mut(growth.front.labels));
     growth.valid.fill(1);
     growth.reopen();
     let runner = Execution { progress: options.progress, ..Execution::default() }.runner();
@@ -64,18 +64,18 @@ pub fn cluster(
     Ok(count)
 }
 
-fn carve<'a>(
+fn buffers_in<'a>(
     arena: &mut Arena<'a>,
     size: GraphSize,
     options: &ClusterOptions<'_>,
 ) -> (Growth<'a, Network<'a>>, Option<Refinement<'a>>) {
-    let network = Network::carve(arena, size, options);
+    let network = Network::new_in(arena, size, options);
     let regions = options.regions(size);
     let buckets = if options.seeds.is_some() { FINE } else { COARSE };
     let refines = options.seeds.is_none() && (options.add_seeds || options.move_seeds);
     (
-        Growth::carve(arena, network, [regions, size.vertices], size.channels, buckets),
-        refines.then(|| Refinement::carve(arena, size.vertices, regions)),
+        Growth::new_in(arena, network, [regions, size.vertices], size.channels, buckets),
+        refines.then(|| Refinement::new_in(arena, size.vertices, regions)),
     )
 }
 
@@ -124,7 +124,7 @@ fn grow_clusters<'a>(
 /// A graph has no grid. This tiles it with balls of a cluster's size, lists their vertices, and
 /// takes `wanted` seeds at even steps along that list. Returns the number of components.
 fn spread(growth: &mut Growth<'_, Network<'_>>, wanted: usize) -> usize {
-    let domain = &growth.terrain.eikonal;
+    let domain = &growth.field.eikonal;
     let front = &mut growth.front;
     let vertices = growth.valid.len();
     // Until the march, its arrays serve as scratch.

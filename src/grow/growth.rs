@@ -10,7 +10,7 @@ use crate::workspace::Arena;
 const POLL: usize = 1 << 16;
 
 /// A domain with its potential.
-pub(crate) trait Terrain {
+pub(crate) trait CostField {
     fn domain(&self) -> &impl Domain;
 
     /// Forgets what an earlier march left on a vertex.
@@ -24,7 +24,7 @@ pub(crate) trait Terrain {
 }
 
 pub(crate) struct Growth<'a, T> {
-    pub terrain: T,
+    pub field: T,
     pub front: Front<'a>,
     pub means: Means<'a>,
     /// The seed of each region.
@@ -33,21 +33,21 @@ pub(crate) struct Growth<'a, T> {
     pub valid: &'a mut [u8],
 }
 
-impl<'a, T: Terrain> Growth<'a, T> {
+impl<'a, T: CostField> Growth<'a, T> {
     /// Room for `regions` that start from up to `seeds` vertices in all.
-    pub fn carve(
+    pub fn new_in(
         arena: &mut Arena<'a>,
-        terrain: T,
+        field: T,
         [regions, seeds]: [usize; 2],
         channels: usize,
         buckets: Buckets,
     ) -> Self {
         Self {
-            front: Front::carve(arena, terrain.domain(), seeds, buckets),
-            means: Means::carve(arena, regions, channels),
+            front: Front::new_in(arena, field.domain(), seeds, buckets),
+            means: Means::new_in(arena, regions, channels),
             seeds: arena.take(regions),
-            valid: arena.take(terrain.domain().vertices()),
-            terrain,
+            valid: arena.take(field.domain().vertices()),
+            field,
         }
     }
 
@@ -60,7 +60,7 @@ impl<'a, T: Terrain> Growth<'a, T> {
 
     /// Starts a path of `region` at an open vertex.
     pub fn plant(&mut self, vertex: u32, region: usize, time: f32) {
-        self.terrain.start(vertex);
+        self.field.start(vertex);
         self.front.seed(vertex, region, time);
     }
 
@@ -93,7 +93,7 @@ impl<'a, T: Terrain> Growth<'a, T> {
         let mut settled = 0;
         loop {
             runner.report(settled.min(vertices) as f32 / vertices.max(1) as f32)?;
-            if self.terrain.advance(&mut self.front, self.means.first(self.seeds.len()), POLL) {
+            if self.field.advance(&mut self.front, self.means.first(self.seeds.len()), POLL) {
                 return Ok(());
             }
             settled += POLL;
@@ -124,7 +124,7 @@ impl<'a, T: Terrain> Growth<'a, T> {
         if pieces == 1 {
             return placed;
         }
-        let (domain, open) = (self.terrain.domain(), &mut *self.front.open);
+        let (domain, open) = (self.field.domain(), &mut *self.front.open);
         open.copy_from_slice(self.valid);
         // Until the march, its arrays serve as scratch.
         let queue = bytemuck::cast_slice_mut(self.front.labels);

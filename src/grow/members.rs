@@ -15,7 +15,7 @@ pub(super) struct RegionSet<'a> {
 }
 
 impl<'a> RegionSet<'a> {
-    pub fn carve(arena: &mut Arena<'a>, regions: usize) -> Self {
+    pub fn new_in(arena: &mut Arena<'a>, regions: usize) -> Self {
         let holds = arena.take(regions + 1);
         (0..).zip(holds.iter_mut()).for_each(|(index, held)| *held = u8::from(index == 0));
         Self { holds, list: arena.take(regions + 1), length: 0 }

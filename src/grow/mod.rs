@@ -7,5 +7,5 @@ mod members;
 mod refine;
 mod tournament;
 
-pub(crate) use growth::{Growth, Terrain, flood};
+pub(crate) use growth::{CostField, Growth, flood};
 pub(crate) use refine::{Refinement, first_seeds};

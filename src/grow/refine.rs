@@ -3,7 +3,7 @@
 //! Between steps the front is blank: all closed, and with infinite times. A step opens a few
 //! regions and grows them again, so its cost is their area, whatever the size of the whole.
 
-use super::growth::{Growth, Terrain};
+use super::growth::{CostField, Growth};
 use super::members::{END, Members, RegionSet};
 use super::tournament::Tournament;
 use crate::error::Result;
@@ -40,7 +40,7 @@ pub(crate) struct Refinement<'a> {
 }
 
 impl<'a> Refinement<'a> {
-    pub fn carve(arena: &mut Arena<'a>, vertices: usize, regions: usize) -> Self {
+    pub fn new_in(arena: &mut Arena<'a>, vertices: usize, regions: usize) -> Self {
         let labels = arena.take(vertices);
         let first = arena.take(regions);
         let next = arena.take(vertices);
@@ -48,17 +48,17 @@ impl<'a> Refinement<'a> {
             members: Members { labels, first, next },
             distances: arena.take(vertices),
             remotest: arena.take(regions),
-            farthest: Tournament::carve(arena, regions),
-            weakest: Tournament::carve(arena, regions),
-            chosen: RegionSet::carve(arena, regions),
+            farthest: Tournament::new_in(arena, regions),
+            weakest: Tournament::new_in(arena, regions),
+            chosen: RegionSet::new_in(arena, regions),
             opened: arena.take(vertices),
-            adjacent: RegionSet::carve(arena, regions),
+            adjacent: RegionSet::new_in(arena, regions),
         }
     }
 
     /// After a full pass from the first `placed` seeds, adds regions up to `count`, and then may
     /// move some. Leaves the result in the front.
-    pub fn run<T: Terrain>(
+    pub fn run<T: CostField>(
         mut self,
         growth: &mut Growth<'a, T>,
         [placed, count]: [usize; 2],
@@ -86,7 +86,7 @@ impl<'a> Refinement<'a> {
     }
 
     /// Section 2.5: each new region starts at the greatest distance.
-    fn add_regions<T: Terrain>(
+    fn add_regions<T: CostField>(
         &mut self,
         growth: &mut Growth<'_, T>,
         new: core::ops::Range<usize>,
@@ -94,7 +94,7 @@ impl<'a> Refinement<'a> {
         runner: &Runner<'_>,
     ) -> Result<()> {
         let work = |growth: &Growth<'_, T>, vertices: &[u32]| -> u64 {
-            let degree = |&vertex| growth.terrain.domain().neighbours(vertex).size_hint().0 as u64;
+            let degree = |&vertex| growth.field.domain().neighbours(vertex).size_hint().0 as u64;
             vertices.iter().map(degree).sum()
         };
         let mut allowance = MOST_PASSES * work(growth, &self.opened[..whole]);
@@ -116,7 +116,7 @@ impl<'a> Refinement<'a> {
 
     /// Starts the `new` regions at the remotest vertices of different regions, or anywhere once
     /// those run out, and grows everything again.
-    fn add_at_once<T: Terrain>(
+    fn add_at_once<T: CostField>(
         &mut self,
         growth: &mut Growth<'_, T>,
         new: core::ops::Range<usize>,
@@ -142,7 +142,7 @@ impl<'a> Refinement<'a> {
 
     /// Section 2.6: the weakest region starts again at the greatest distance, and its neighbours
     /// grow over what it leaves. The first move that does not lower the integral is undone.
-    fn move_regions<T: Terrain>(
+    fn move_regions<T: CostField>(
         &mut self,
         growth: &mut Growth<'_, T>,
         count: usize,
@@ -178,7 +178,7 @@ impl<'a> Refinement<'a> {
 
     /// Updates the normalised volume (equation 7) of the chosen regions. One without neighbours
     /// fills a piece of the mask, and must stay.
-    fn weigh_chosen<T: Terrain>(
+    fn weigh_chosen<T: CostField>(
         &mut self,
         growth: &Growth<'_, T>,
         runner: &Runner<'_>,
@@ -186,7 +186,7 @@ impl<'a> Refinement<'a> {
         for region in self.chosen.regions() {
             runner.report(0.0)?;
             self.adjacent.clear();
-            self.members.surround(growth.terrain.domain(), region, &mut self.adjacent);
+            self.members.surround(growth.field.domain(), region, &mut self.adjacent);
             let others = self.adjacent.regions().skip(1);
             let degree = others.len();
             let sum: f32 = dispatch!(runner.level, simd => {
@@ -198,19 +198,19 @@ impl<'a> Refinement<'a> {
         Ok(())
     }
 
-    fn choose_around<T: Terrain>(&mut self, growth: &Growth<'_, T>, region: usize) {
-        self.members.surround(growth.terrain.domain(), region, &mut self.chosen);
+    fn choose_around<T: CostField>(&mut self, growth: &Growth<'_, T>, region: usize) {
+        self.members.surround(growth.field.domain(), region, &mut self.chosen);
     }
 
     /// Grows the chosen regions again over their own vertices, and returns how many those are.
-    fn regrow<T: Terrain>(
+    fn regrow<T: CostField>(
         &mut self,
         growth: &mut Growth<'_, T>,
         runner: &Runner<'_>,
     ) -> Result<usize> {
         let mut area = 0;
         for vertex in self.chosen.regions().flat_map(|region| self.members.of(region)) {
-            growth.terrain.clear(vertex);
+            growth.field.clear(vertex);
             (growth.front.open[vertex as usize], self.opened[area]) = (1, vertex);
             area += 1;
         }
@@ -224,7 +224,7 @@ impl<'a> Refinement<'a> {
     }
 
     /// Takes over what the front has grown on the first `area` opened vertices, and blanks it.
-    fn keep<T: Terrain>(&mut self, growth: &mut Growth<'_, T>, area: usize) {
+    fn keep<T: CostField>(&mut self, growth: &mut Growth<'_, T>, area: usize) {
         let Members { labels, first, next } = &mut self.members;
         self.chosen.regions().for_each(|region| (first[region], self.remotest[region]) = (END, 0));
         for &vertex in &self.opened[..area] {

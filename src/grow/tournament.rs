@@ -9,7 +9,7 @@ pub(super) struct Tournament<'a> {
 
 impl<'a> Tournament<'a> {
     /// Room for `keys`, all 0 at first.
-    pub fn carve(arena: &mut Arena<'a>, keys: usize) -> Self {
+    pub fn new_in(arena: &mut Arena<'a>, keys: usize) -> Self {
         let nodes = arena.take_each(keys, 2);
         nodes.fill(0);
         Self { nodes }

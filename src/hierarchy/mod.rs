@@ -43,11 +43,11 @@ pub struct Hierarchy<'a> {
 pub fn workspace_size(merges: usize) -> Result<usize> {
     Status::NotBuilt.unless(cfg!(feature = "hierarchy"))?;
     Status::TooLarge.unless(merges < MAX_REGIONS)?;
-    workspace::size(|arena| carve(arena, merges))
+    workspace::size(|arena| buffers_in(arena, merges))
 }
 
 /// Two tables with an element for each node.
-fn carve<'w>(arena: &mut Arena<'w>, merges: usize) -> [&'w mut [i32]; 2] {
+fn buffers_in<'w>(arena: &mut Arena<'w>, merges: usize) -> [&'w mut [i32]; 2] {
     [(); 2].map(|()| arena.take(2 * merges + 2))
 }
 
@@ -103,7 +103,7 @@ impl Hierarchy<'_> {
         self.shape.check()?;
         Status::Length.unless(self.labels.len() == self.shape.pixels())?;
         let mut arena = Arena::checked(workspace, workspace_size(self.merges.len())?)?;
-        let [used, spare] = carve(&mut arena, self.merges.len());
+        let [used, spare] = buffers_in(&mut arena, self.merges.len());
         let (regions, mut last_height) = (self.merges.len() + 1, 0.0);
         used.fill(0);
         for (index, merge) in self.merges.iter().enumerate() {

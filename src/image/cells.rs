@@ -1,4 +1,11 @@
-//! Averages a raster over cells of one to three pixels a side.
+//! Builds one level of the pyramid: averages a raster over cells of one to three pixels a side.
+//!
+//! A row of cells is made a block at a time. The rows of pixels under it are summed column by
+//! column, and then each cell's columns are added up. Under a mask, pixels count by their valid
+//! share. An edge map is not averaged along its own axis but summed, since a boundary anywhere
+//! between the middles of two cells lies between them.
+//!
+//! Each pixel is read once. The usual case, 2x2 cells without a mask, stays in bytes throughout.
 
 use super::{Planes, PlanesMut, Raster, Shape};
 use crate::error::Result;
@@ -18,7 +25,7 @@ pub(crate) struct Cells<'a> {
 
 impl<'a> Cells<'a> {
     /// Cells of `shape`, each `factors` pixels wide, tall and deep.
-    pub fn carve(
+    pub fn new_in(
         arena: &mut Arena<'a>,
         shape: Shape,
         factors: [usize; 3],
@@ -28,9 +35,9 @@ impl<'a> Cells<'a> {
     ) -> Self {
         Self {
             factors,
-            features: PlanesMut::carve(arena, shape, channels),
-            edges: with_edges.then(|| PlanesMut::carve(arena, shape, shape.axes())),
-            mask: masked.then(|| PlanesMut::carve(arena, shape, 1)),
+            features: PlanesMut::new_in(arena, shape, channels),
+            edges: with_edges.then(|| PlanesMut::new_in(arena, shape, shape.axes())),
+            mask: masked.then(|| PlanesMut::new_in(arena, shape, 1)),
         }
     }
 
@@ -73,7 +80,7 @@ enum Kind<'a> {
     MaskedMean(Planes<'a>),
     /// The mean rounded up, so that a cell with any valid pixel is valid.
     Coverage,
-    /// For each axis, the chance of a boundary between the middle of a cell and the next one's.
+    /// For each axis, the probability of a boundary between the middle of a cell and the next one's.
     Edges,
 }
 
@@ -116,7 +123,7 @@ impl Source {
                 self.halve(simd, fine, channel, cells);
                 continue;
             }
-            // A chance is summed over the span between two cells' middles, and averaged across it.
+            // An edge is summed between two cells' middles, and averaged across that span.
             let edges = cfg!(feature = "accurate") && matches!(kind, Kind::Edges);
             let along = |axis| edges && axis == channel;
             let shift = |axis: usize| if along(axis) { self.factors[axis] / 2 } else { 0 };

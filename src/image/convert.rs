@@ -1,6 +1,7 @@
 //! Converts an image of any format to feature planes: chooses each channel's scale, then runs
 //! over the rows.
 
+use super::format::Encoding;
 use super::rows::{Blocks, Rows};
 use super::scale::{SPAN, Survey};
 use super::{Affine, Format, Image, LabCode, PlanesMut, Sample, depth};
@@ -19,7 +20,7 @@ pub(crate) struct Converter<'a> {
 }
 
 impl<'a> Converter<'a> {
-    pub fn carve(arena: &mut Arena<'a>, image: &Image<'_>) -> Self {
+    pub fn new_in(arena: &mut Arena<'a>, image: &Image<'_>) -> Self {
         let with_depth = image.depth_map.is_some();
         let surveyed = match image.format {
             Format::Plain => 1,
@@ -27,7 +28,7 @@ impl<'a> Converter<'a> {
             _ => usize::from(with_depth),
         };
         Self {
-            survey: Survey::carve(arena, image.shape, surveyed),
+            survey: Survey::new_in(arena, image.shape, surveyed),
             maps: arena.take(image.feature_channels()),
             depth_distances: arena.take(if with_depth { image.shape.pixels() } else { 0 }),
         }
@@ -87,31 +88,26 @@ impl<'a> Converter<'a> {
         let (maps, depth_map) =
             self.maps.split_at_mut(self.maps.len() - usize::from(image.has_depth()));
         let scaled = |low: f64, gain: f64| Affine { low, gain };
-        match (image.format, image.range, image.format.rgb_order()) {
-            (Format::Plain, Some(range), _) if cfg!(feature = "formats") => {
-                maps.fill(Affine::stretching(range, SPAN))
-            }
-            (Format::Plain, ..) if cfg!(feature = "grey") => {
-                for (channel, map) in maps.iter_mut().enumerate() {
+        let range = image.range.filter(|_| cfg!(feature = "formats"));
+        match (image.format.encoding(), range) {
+            (Encoding::Plain, Some(range)) => maps.fill(Affine::stretching(range, SPAN)),
+            (Encoding::Plain, None) => {
+                for (channel, map) in maps.iter_mut().enumerate().filter(|_| cfg!(feature = "grey"))
+                {
                     *map = survey.plain(samples, channel, mask, f64::is_finite);
                 }
             }
-            (_, Some(range), _) if cfg!(feature = "formats") => {
-                maps.fill(Affine::stretching(range, 1.0))
-            }
-            (_, _, Some(order)) if needs_colour_survey(image) => {
+            (Encoding::Rgb(_), Some(range)) => maps.fill(Affine::stretching(range, 1.0)),
+            (Encoding::Rgb(order), None) if needs_colour_survey(image) => {
                 maps.fill(survey.colour(samples, order, mask))
             }
-            (_, _, Some(_)) => maps.fill(scaled(0.0, 1.0 / 255.0)),
-            (Format::Lab, ..) if samples.sample == Sample::U8 => {
-                maps.copy_from_slice(&[
-                    scaled(0.0, 1.0 / 2.55),
-                    scaled(128.0, 1.0),
-                    scaled(128.0, 1.0),
-                ]);
+            (Encoding::Rgb(_), None) => maps.fill(scaled(0.0, 1.0 / 255.0)),
+            (Encoding::Lab, _) if samples.sample == Sample::U8 => {
+                maps.fill(scaled(128.0, 1.0));
+                maps[0] = scaled(0.0, 1.0 / 2.55);
             }
-            (Format::Lab | Format::Rgb565, ..) => maps.fill(Affine::IDENTITY),
-            _ => {
+            (Encoding::Lab | Encoding::Rgb565, _) => maps.fill(Affine::IDENTITY),
+            (Encoding::Yuv(_), _) => {
                 maps.fill(scaled(128.0, 1.0 / 224.0));
                 maps[0] = scaled(16.0, 1.0 / 219.0);
             }
@@ -124,6 +120,6 @@ impl<'a> Converter<'a> {
 
 fn needs_colour_survey(image: &Image<'_>) -> bool {
     cfg!(feature = "formats")
-        && image.format.rgb_order().is_some()
+        && matches!(image.format.encoding(), Encoding::Rgb(_))
         && image.samples.sample != Sample::U8
 }

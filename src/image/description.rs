@@ -1,85 +1,11 @@
 //! What a caller says about an image, and the checks on it.
 
+use super::format::{Chroma, Encoding};
 use super::view::times;
-use super::{Element, Sample, Shape, Strides, View};
+use super::{Element, Format, Sample, Shape, Strides, View};
 use crate::error::{Result, Status};
 use crate::floats::smaller;
 use crate::limits::MAX_CHANNELS;
-
-/// What the channels mean. Colour is compared in CIELAB, and alpha is ignored.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, bytemuck::Contiguous)]
-#[repr(i32)]
-pub enum Format {
-    /// Grey, or any number of channels that are not colour. Each is scaled by its own values.
-    Plain = 0,
-    /// sRGB. 8-bit samples run from 0 to 255; other types are scaled by their values.
-    Rgb = 1,
-    /// As RGB, in OpenCV's order.
-    Bgr = 2,
-    /// As RGB, with alpha last.
-    Rgba = 3,
-    /// As BGR, with alpha last.
-    Bgra = 4,
-    /// As RGB, with alpha first.
-    Argb = 5,
-    /// As BGR, with alpha first.
-    Abgr = 6,
-    /// CIELAB as OpenCV stores it: floats as they are, or 8 bits as `2.55 L, a + 128, b + 128`.
-    Lab = 7,
-    /// One 16-bit sample a pixel, with red in the top five bits.
-    Rgb565 = 8,
-    /// 8-bit luma, then a plane of U, V pairs at half the width and height. All the YUV formats
-    /// are BT.601 with luma from 16 to 235.
-    Nv12 = 9,
-    /// As NV12, with V first.
-    Nv21 = 10,
-    /// 8-bit luma, then a U and a V plane at half the width and height.
-    I420 = 11,
-    /// Two 8-bit channels: luma, and U and V in turn.
-    Yuyv = 12,
-    /// Two 8-bit channels: U and V in turn, and luma.
-    Uyvy = 13,
-}
-
-impl Format {
-    /// The channels in an image's `samples`; 1 for plain data, which may have any number.
-    pub const fn channels(self) -> usize {
-        match self {
-            Self::Plain | Self::Rgb565 | Self::Nv12 | Self::Nv21 | Self::I420 => 1,
-            Self::Yuyv | Self::Uyvy => 2,
-            Self::Rgb | Self::Bgr | Self::Lab => 3,
-            Self::Rgba | Self::Bgra | Self::Argb | Self::Abgr => 4,
-        }
-    }
-
-    /// The channels that hold red, green and blue.
-    pub(super) const fn rgb_order(self) -> Option<[usize; 3]> {
-        match self {
-            Self::Rgb | Self::Rgba => Some([0, 1, 2]),
-            Self::Bgr | Self::Bgra => Some([2, 1, 0]),
-            Self::Argb => Some([1, 2, 3]),
-            Self::Abgr => Some([3, 2, 1]),
-            _ => None,
-        }
-    }
-
-    /// The number of chroma views, and the channels in each.
-    pub(crate) const fn chroma_views(self) -> (usize, usize) {
-        match self {
-            Self::Nv12 | Self::Nv21 => (1, 2),
-            Self::I420 => (2, 1),
-            _ => (0, 0),
-        }
-    }
-
-    fn accepts(self, sample: Sample) -> bool {
-        match self {
-            Self::Lab => sample == Sample::U8 || sample.is_float(),
-            Self::Rgb565 => sample == Sample::U16,
-            _ => sample == Sample::U8 || self == Self::Plain || self.rgb_order().is_some(),
-        }
-    }
-}
 
 /// An image or volume in the caller's memory. It is never written to or copied whole.
 #[derive(Clone, Copy, Debug)]
@@ -191,7 +117,7 @@ impl<'a> Image<'a> {
         self.shape.check()?;
         let (format, sample) = (self.format, self.samples.sample);
         let plain = format == Format::Plain;
-        let rgb = format.rgb_order().is_some();
+        let rgb = matches!(format.encoding(), Encoding::Rgb(_));
         Status::Channels
             .unless(self.channels == format.channels() || plain && self.channels > 0)?;
         Status::TooLarge.unless(self.channels <= MAX_CHANNELS)?;
@@ -200,7 +126,8 @@ impl<'a> Image<'a> {
         Status::Sample
             .unless(format.accepts(sample) && byte_views.all(|view| view.sample == Sample::U8))?;
         Status::Volume.unless(chroma_views == 0 || self.shape.depth == 1)?;
-        Status::OddWidth.unless(format.channels() != 2 || self.shape.width.is_multiple_of(2))?;
+        let packed = matches!(format.encoding(), Encoding::Yuv(Chroma::Packed { .. }));
+        Status::OddWidth.unless(!packed || self.shape.width.is_multiple_of(2))?;
 
         let basic = (sample == Sample::U8 && (cfg!(feature = "grey") && plain || rgb)
             || format == Format::Rgb565)

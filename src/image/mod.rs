@@ -4,6 +4,7 @@ mod cells;
 mod convert;
 mod depth;
 mod description;
+mod format;
 mod lab;
 mod line;
 mod mask;
@@ -16,7 +17,8 @@ mod view;
 
 pub(crate) use cells::Cells;
 pub(crate) use convert::Converter;
-pub use description::{Format, Image};
+pub use description::Image;
+pub use format::Format;
 pub(crate) use lab::LabCode;
 pub(crate) use line::{Affine, Line};
 pub(crate) use mask::read_mask;

@@ -35,8 +35,15 @@ pub(crate) struct PlanesMut<'a> {
 }
 
 impl<'a> PlanesMut<'a> {
-    pub fn carve(arena: &mut Arena<'a>, shape: Shape, channels: usize) -> Self {
+    pub fn new_in(arena: &mut Arena<'a>, shape: Shape, channels: usize) -> Self {
         Self { bytes: arena.take_each(shape.pixels(), channels), shape, channels }
+    }
+
+    /// A copy at the start of `room`.
+    pub fn copy_of(&Planes { bytes, shape, channels }: &Planes<'_>, room: &'a mut [u8]) -> Self {
+        let copy = &mut room[..bytes.len()];
+        copy.copy_from_slice(bytes);
+        Self { bytes: copy, shape, channels }
     }
 
     pub fn view(&self) -> Planes<'_> {
@@ -64,7 +71,7 @@ pub(crate) struct Raster<'a> {
     /// Values whose Euclidean distance is the difference between two pixels. Where the mask
     /// is 0, they do not depend on the caller's values there.
     pub features: Planes<'a>,
-    /// For each axis, 255 times the square root of the chance that a boundary follows the pixel.
+    /// For each axis, 255 times the square root of the probability that a boundary follows the pixel.
     pub edges: Option<Planes<'a>>,
     /// Dense: the valid share of each pixel from 0 to 255, and 0 only if none of it is valid.
     pub mask: Option<&'a [u8]>,

@@ -1,5 +1,6 @@
 //! Converts one row to features, a block at a time.
 
+use super::format::{Chroma, Encoding};
 use super::lab::{Colour, LabCode, rgb565_to_srgb, srgb_to_xyz, xyz_to_lab, yuv_to_srgb};
 use super::scale::pack_plain;
 use super::{Affine, Format, Image, Line, Strides, View, depth};
@@ -110,21 +111,19 @@ impl Rows<'_> {
     fn colour_line(&self, at: [usize; 2], coordinate: usize) -> Line<'_> {
         let Image { shape, format, samples, chroma, .. } = self.image;
         let whole = |channel| Line::new(samples, shape.width, at, channel);
-        if let Some(order) = format.rgb_order() {
-            return whole(order[coordinate]);
-        }
-        if *format == Format::Rgb565 || !cfg!(feature = "formats") {
-            return whole(0);
-        }
-        let luma = usize::from(*format == Format::Uyvy);
+        let layout = match format.encoding() {
+            Encoding::Rgb(order) => return whole(order[coordinate]),
+            Encoding::Plain | Encoding::Lab => return whole(coordinate),
+            Encoding::Yuv(layout) if cfg!(feature = "formats") => layout,
+            Encoding::Rgb565 | Encoding::Yuv(_) => return whole(0),
+        };
         let is_v = usize::from(coordinate == 2);
-        let (view, y, channel) = match format {
-            Format::Lab => return whole(coordinate),
-            _ if coordinate == 0 => return whole(luma),
-            Format::Nv12 => (chroma[0], at[0] / 2, is_v),
-            Format::Nv21 => (chroma[0], at[0] / 2, 1 - is_v),
-            Format::I420 => (chroma[is_v], at[0] / 2, 0),
-            _ => {
+        let (view, y, channel) = match layout {
+            Chroma::Packed { luma } if coordinate == 0 => return whole(luma),
+            Chroma::Pairs { .. } | Chroma::Planes if coordinate == 0 => return whole(0),
+            Chroma::Pairs { u } => (chroma[0], at[0] / 2, u ^ is_v),
+            Chroma::Planes => (chroma[is_v], at[0] / 2, 0),
+            Chroma::Packed { luma } => {
                 let strides = Strides { x: samples.strides.x.wrapping_mul(2), ..samples.strides };
                 let origin = samples.offset([is_v, 0, 0], 0);
                 (View { origin, strides, ..*samples }, at[0], 1 - luma)
@@ -143,26 +142,25 @@ impl Rows<'_> {
         packed: &mut [u32; BLOCK],
     ) {
         // Short passes keep more vectors in flight than one long chain would.
-        let (format, length) = (self.image.format, length.min(BLOCK));
-        if format == Format::Rgb565 {
-            map_colours(
+        let (encoding, length) = (self.image.format.encoding(), length.min(BLOCK));
+        match encoding {
+            Encoding::Rgb565 => map_colours(
                 simd,
                 blocks,
                 length,
                 #[inline(always)]
                 |[pixel, ..]| rgb565_to_srgb::<S>(pixel),
-            );
-        } else if cfg!(feature = "formats") && format.rgb_order().is_none() && format != Format::Lab
-        {
-            map_colours(
+            ),
+            Encoding::Yuv(_) if cfg!(feature = "formats") => map_colours(
                 simd,
                 blocks,
                 length,
                 #[inline(always)]
                 |yuv| yuv_to_srgb::<S>(yuv),
-            );
+            ),
+            Encoding::Plain | Encoding::Rgb(_) | Encoding::Lab | Encoding::Yuv(_) => {}
         }
-        if format != Format::Lab {
+        if encoding != Encoding::Lab {
             map_colours(
                 simd,
                 blocks,

@@ -42,7 +42,7 @@ struct Spread {
 
 impl<'a> Survey<'a> {
     /// Room for a survey of up to `channels` channels together; none if that is 0.
-    pub fn carve(arena: &mut Arena<'a>, shape: Shape, channels: usize) -> Self {
+    pub fn new_in(arena: &mut Arena<'a>, shape: Shape, channels: usize) -> Self {
         let size = (shape.pixels() / 128).clamp(256, 4096).min(shape.pixels()) * channels.min(1);
         Self {
             shape,

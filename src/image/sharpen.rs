@@ -1,6 +1,11 @@
 //! Gives each cell that straddles a clean edge the colour of its nearer side.
 //!
-//! Such cells would otherwise form thin regions of a colour that no pixel has.
+//! Such cells would otherwise form thin regions of a colour that no pixel has. Along each axis, a
+//! cell is compared with two neighbours on either side. It straddles an edge if its colour lies
+//! between those of the two next to it, and the nearer of them is part of a flat area. Where several
+//! axes qualify, the steepest decides.
+//!
+//! It is one pass over the cells in vectors of bytes, with selects in place of branches.
 
 use super::{Planes, PlanesMut, Raster};
 use crate::error::Result;

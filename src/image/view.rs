@@ -7,6 +7,7 @@ use core::fmt;
 /// The type of one sample, in the machine's byte order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, bytemuck::Contiguous)]
 #[repr(i32)]
+#[non_exhaustive]
 pub enum Sample {
     /// `uint8_t`
     #[default]

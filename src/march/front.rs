@@ -1,7 +1,15 @@
 //! The one marching loop: Algorithm 1 of the paper, over any domain and potential.
 //!
-//! Vertices of nearly equal time are settled in batches. Each step of the algorithm then runs
-//! as a short loop without branches or dependencies, which a vertex at a time cannot do.
+//! Fast marching settles vertices in the order of their time of arrival. A settled vertex joins the
+//! region that reached it first, which updates that region's mean. Each open neighbour then gets a
+//! new time, from the potential and the local solution of the eikonal equation, and is queued if
+//! that is earlier than the one it had.
+//!
+//! The textbook loop pops one vertex from a heap, and then waits on a chain of cache misses and
+//! unpredictable branches. This one pops up to 64 vertices of nearly equal time from a bucket queue,
+//! and takes each step for all of them before the next. Every step is then a short loop without
+//! branches or dependencies, and the eikonal equation is solved in vectors. Each link is crossed at
+//! most once and the queue takes constant time, so the march is linear.
 
 use super::queue::{BLOCK, Buckets, Queue};
 use crate::floats::smaller;
@@ -68,7 +76,7 @@ pub(crate) struct Front<'a> {
 
 impl<'a> Front<'a> {
     /// Room to march over `domain` from up to `seeds` vertices.
-    pub fn carve(
+    pub fn new_in(
         arena: &mut Arena<'a>,
         domain: &impl Domain,
         seeds: usize,
@@ -81,7 +89,7 @@ impl<'a> Front<'a> {
             labels: arena.take(vertices),
             open: arena.take(vertices),
             // A link is crossed at most once, from whichever end settles first.
-            queue: Queue::carve(arena, domain.links() + seeds, buckets),
+            queue: Queue::new_in(arena, domain.links() + seeds, buckets),
             sources: arena.take(steps),
             targets: arena.take(steps),
             values: arena.take(steps),

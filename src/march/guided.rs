@@ -24,8 +24,8 @@ impl<P: Potential, const AXES: usize> Potential for GuidedPotential<'_, P, AXES>
     fn cost<S: Simd>(&self, simd: S, region: usize, source: usize, target: usize) -> f32 {
         let edge =
             f32::from(self.edges[source.min(target)][self.grid.axis_between(source, target)]);
-        let chance = edge * edge * (1.0 / 65_025.0);
+        let probability = edge * edge * (1.0 / 65_025.0);
         let cost = self.inner.cost(simd, region, source, target);
-        cost + chance * (FACTOR * cost + TOLL)
+        cost + probability * (FACTOR * cost + TOLL)
     }
 }

@@ -42,7 +42,7 @@ pub(super) struct Queue<'a> {
 
 impl<'a> Queue<'a> {
     /// An empty queue for up to `entries` at once.
-    pub fn carve(arena: &mut Arena<'a>, entries: usize, buckets: Buckets) -> Self {
+    pub fn new_in(arena: &mut Arena<'a>, entries: usize, buckets: Buckets) -> Self {
         let chains = arena.take(buckets.octaves << buckets.bits);
         chains.fill(Chain { head: 0, tail: EMPTY });
         let blocks = entries / LINK + entries.min(buckets.octaves << buckets.bits) + 2;

@@ -12,7 +12,7 @@ pub(crate) struct Samples<'a> {
 }
 
 impl<'a> Samples<'a> {
-    pub fn carve(arena: &mut Arena<'a>, domain: &impl Domain, channels: usize) -> Self {
+    pub fn new_in(arena: &mut Arena<'a>, domain: &impl Domain, channels: usize) -> Self {
         Self { values: arena.take_each(domain.vertices(), quads(channels)), quads: quads(channels) }
     }
 

@@ -1,16 +1,15 @@
 //! What a caller asks of a segmentation, and where the results go.
 
 use crate::boundary::Boundaries;
+use crate::defaults::DEFAULT_COMPACTNESS;
 use crate::hierarchy::Merge;
 use crate::methods::{CutsOptions, ErgcOptions};
 use crate::parallel::Execution;
 
-/// The compactness that the methods are tuned for.
-pub const DEFAULT_COMPACTNESS: f32 = 0.25;
-
 /// How to segment.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, bytemuck::Contiguous)]
 #[repr(i32)]
+#[non_exhaustive]
 pub enum Method {
     /// For real time, firmware and volumes: a coarse march, merging and relaxation.
     #[default]
@@ -21,17 +20,6 @@ pub enum Method {
     Ergc = 2,
     /// For regular shapes: recursive minimum cuts, after Kalinin and Sirota (2015). 2-D only.
     Cuts = 3,
-}
-
-impl Method {
-    pub(super) fn is_built(self) -> bool {
-        match self {
-            Self::Fast => true,
-            Self::Accurate => cfg!(feature = "accurate"),
-            Self::Ergc => cfg!(feature = "ergc"),
-            Self::Cuts => cfg!(feature = "cuts"),
-        }
-    }
 }
 
 /// The settings of a segmentation. Only the count has no default.

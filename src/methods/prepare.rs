@@ -39,13 +39,13 @@ pub(super) struct Preparation<'a> {
 }
 
 impl<'a> Preparation<'a> {
-    /// The workspace that [`Self::carve`] needs.
+    /// The workspace that [`Self::new_in`] needs.
     pub fn size(image: &Image<'_>, problem: &Problem, method_scratch: u64) -> Result<usize> {
-        workspace::size(|arena| Preparation::carve(arena, image, problem, method_scratch))
+        workspace::size(|arena| Preparation::new_in(arena, image, problem, method_scratch))
     }
 
     /// Also leaves `method_scratch` bytes for what follows.
-    pub fn carve(
+    pub fn new_in(
         arena: &mut Arena<'a>,
         image: &Image<'_>,
         problem: &'a Problem,
@@ -56,14 +56,14 @@ impl<'a> Preparation<'a> {
             Arena::measure(|arena| {
                 arena.take::<i32>(if problem.masked { shape.pixels() } else { 0 })
             }),
-            Arena::measure(|arena| Converter::carve(arena, image)),
+            Arena::measure(|arena| Converter::new_in(arena, image)),
             problem.source().map_or(0, |source| source.scratch_size(shape, problem.workers)),
         ];
         Self {
             problem,
-            features: PlanesMut::carve(arena, shape, problem.channels),
-            mask: problem.masked.then(|| PlanesMut::carve(arena, shape, 1)),
-            edges: problem.has_edges().then(|| PlanesMut::carve(arena, shape, shape.axes())),
+            features: PlanesMut::new_in(arena, shape, problem.channels),
+            mask: problem.masked.then(|| PlanesMut::new_in(arena, shape, 1)),
+            edges: problem.has_edges().then(|| PlanesMut::new_in(arena, shape, shape.axes())),
             scratch: arena.take_bytes(stages.into_iter().fold(method_scratch, u64::max)),
         }
     }
@@ -93,7 +93,7 @@ impl<'a> Preparation<'a> {
             _ => None,
         };
         let mut convert = |features: &mut PlanesMut<'_>, scratch: &mut [u8], code, runner| {
-            let mut converter = Converter::carve(&mut Arena::new(scratch), image);
+            let mut converter = Converter::new_in(&mut Arena::new(scratch), image);
             converter.choose_scale(image, mask, valid, held);
             converter.convert(image, mask, code, features, &runner)
         };

@@ -1,12 +1,14 @@
 //! What a call is asked to do, once checked: all that the size of its workspace may depend on.
 
-use super::{Method, Options};
-use crate::boundary::{Boundaries, Source};
+use super::Options;
+use crate::boundary::Source;
 use crate::error::{Result, Status};
 use crate::image::{Image, LabCode, Shape};
 use crate::limits::MAX_REGIONS;
 
-const ANY_GUIDED: bool = cfg!(any(feature = "accurate", feature = "cuts", feature = "ergc"));
+/// Whether any method of this build can use an edge map.
+pub(super) const EDGES_ARE_BUILT: bool =
+    cfg!(any(feature = "accurate", feature = "cuts", feature = "ergc"));
 
 #[derive(Clone, Copy)]
 pub(super) struct Problem {
@@ -18,10 +20,6 @@ pub(super) struct Problem {
     /// With the finest axis at 1.
     pub spacing: [f32; 3],
     pub masked: bool,
-    /// Whether the method is `accurate`, which takes more time than `fast`.
-    pub thorough: bool,
-    /// Whether regions are carried on from an earlier frame.
-    pub tracking: bool,
     /// The regions asked for, or the pixels if those are fewer.
     pub count: usize,
     pub compactness: f32,
@@ -30,51 +28,18 @@ pub(super) struct Problem {
 }
 
 impl Problem {
-    /// A segmentation.
+    /// A segmentation, so far without an edge map.
     pub fn new(image: &Image<'_>, options: &Options<'_>) -> Result<Self> {
-        let method = options.method;
-        Status::WrongMethod.unless(options.ergc.is_none() || method == Method::Ergc)?;
-        Status::WrongMethod.unless(options.cuts.is_none() || method == Method::Cuts)?;
-        let reading = Self::reading(image, options)?;
+        let reading = Self::without_regions(image, options)?;
         let count = options.count.min(image.shape.pixels());
         Status::Count.unless(count > 0)?;
         Status::TooLarge.unless(count <= MAX_REGIONS)?;
         Status::Compactness.unless((0.0..=1.0).contains(&options.compactness))?;
-        let asked = !matches!(options.boundaries, Boundaries::Default);
-        Status::WrongMethod.unless(!asked || method != Method::Fast)?;
-        Status::NotBuilt.unless(method.is_built())?;
-
-        let guided = asked || matches!(method, Method::Accurate | Method::Cuts);
-        let source =
-            (guided && ANY_GUIDED).then(|| options.boundaries.source(image)).transpose()?;
-        let thorough = cfg!(feature = "accurate") && method == Method::Accurate;
-        Ok(Self {
-            code: if method == Method::Ergc { LabCode::UNIFORM } else { reading.code },
-            thorough,
-            count,
-            compactness: options.compactness,
-            // The stages of `accurate` weigh local contrast by themselves, and better than as edges.
-            source: source.filter(|source| !(thorough && matches!(source, Source::Contrast))),
-            ..reading
-        })
-    }
-
-    /// A frame of a video.
-    pub fn tracked(image: &Image<'_>, options: &Options<'_>) -> Result<Self> {
-        Status::NotBuilt.unless(cfg!(feature = "video"))?;
-        Status::WrongMethod.unless(matches!(options.method, Method::Fast | Method::Accurate))?;
-        Ok(Self { tracking: true, ..Self::new(image, options)? })
-    }
-
-    /// Edges, and no regions.
-    pub fn edges_only(image: &Image<'_>, options: &Options<'_>) -> Result<Self> {
-        let reading = Self::reading(image, options)?;
-        Status::NotBuilt.unless(ANY_GUIDED)?;
-        Ok(Self { source: Some(options.boundaries.source(image)?), ..reading })
+        Ok(Self { count, compactness: options.compactness, ..reading })
     }
 
     /// Just the mask and the features.
-    fn reading(image: &Image<'_>, options: &Options<'_>) -> Result<Self> {
+    pub fn without_regions(image: &Image<'_>, options: &Options<'_>) -> Result<Self> {
         image.check_description()?;
         Ok(Self {
             shape: image.shape,
@@ -82,8 +47,6 @@ impl Problem {
             code: LabCode::PERCEPTUAL,
             spacing: image.relative_spacing(),
             masked: image.is_masked(),
-            thorough: false,
-            tracking: false,
             count: 0,
             compactness: 0.0,
             workers: options.execution.workers()?,
@@ -91,9 +54,17 @@ impl Problem {
         })
     }
 
-    /// Where the edges come from. It is plainly `None` in a build that has no use for them.
+    pub fn with_edges(self, source: Source) -> Self {
+        Self { source: Some(source), ..self }
+    }
+
+    pub fn with_code(self, code: LabCode) -> Self {
+        Self { code, ..self }
+    }
+
+    /// Where the edge map comes from. It is plainly `None` in a build that has no use for one.
     pub fn source(&self) -> Option<Source> {
-        self.source.filter(|_| ANY_GUIDED)
+        self.source.filter(|_| EDGES_ARE_BUILT)
     }
 
     pub fn has_edges(&self) -> bool {

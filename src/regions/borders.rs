@@ -1,4 +1,8 @@
 //! The borders between regions, and how they are gathered from labels.
+//!
+//! Each row of labels is compared with itself shifted and with the next row, a vector at a time.
+//! That gives a bit for each pair of pixels on a border. Only those pairs are then added to a hash
+//! table, so the time goes mostly with the length of the borders.
 
 use super::pair_table::{PairSums, PairTable};
 use super::scan::{Bits, differing};
@@ -14,7 +18,7 @@ pub(crate) struct Border {
     pub regions: [u32; 2],
     /// The number of neighbouring pairs across it, weighted by their area; 0 in a spare element.
     pub length: f32,
-    /// The sum over those pairs of the evidence for a boundary: with edges its chance, from 0 to
+    /// The sum over those pairs of the evidence for a boundary: with edges its probability, from 0 to
     /// 255, and otherwise their difference, summed over the channels.
     pub evidence: f32,
 }
@@ -40,17 +44,21 @@ impl PairSums for Border {
 /// Adds the pairs of pixels whose labels differ to their borders.
 pub(crate) struct BorderScan<'a> {
     pub table: PairTable<'a, Border>,
-    /// Is added to every label.
-    pub first_region: u32,
+    first_region: u32,
     raster: &'a Raster<'a>,
     /// What a pair along each axis adds to a border's length: the area of the face between them.
     faces: [f32; 3],
 }
 
 impl<'a> BorderScan<'a> {
-    /// The raster's pixels have the size `spacing`.
-    pub fn new(table: PairTable<'a, Border>, raster: &'a Raster<'a>, spacing: [f32; 3]) -> Self {
-        Self { table, first_region: 0, raster, faces: spacing.map(|step| spacing[0] / step) }
+    /// The raster's pixels have the size `spacing`. `first_region` is added to every label.
+    pub fn new(
+        table: PairTable<'a, Border>,
+        raster: &'a Raster<'a>,
+        spacing: [f32; 3],
+        first_region: u32,
+    ) -> Self {
+        Self { table, first_region, raster, faces: spacing.map(|step| spacing[0] / step) }
     }
 
     /// `near` holds the labels from the pixel at `start` on, and `far` those of their next

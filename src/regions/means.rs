@@ -28,7 +28,7 @@ pub(crate) struct Means<'a> {
 }
 
 impl<'a> Means<'a> {
-    pub fn carve(arena: &mut Arena<'a>, regions: usize, channels: usize) -> Self {
+    pub fn new_in(arena: &mut Arena<'a>, regions: usize, channels: usize) -> Self {
         let quads = quads(channels);
         Self { areas: arena.take(regions), colours: arena.take_each(regions, quads), quads }
     }
@@ -93,28 +93,10 @@ impl<'a> Means<'a> {
             }
         }
     }
+}
 
-    /// Moves region `from` to the number `to`.
-    pub fn renumber(&mut self, from: usize, to: usize) {
-        self.areas[to] = self.areas[from];
-        for quad in 0..self.quads {
-            self.colours[to * self.quads + quad] = self.colours[from * self.quads + quad];
-        }
-    }
-
-    pub fn swap(&mut self, a: usize, b: usize) {
-        self.areas.swap(a, b);
-        (0..self.quads)
-            .for_each(|quad| self.colours.swap(a * self.quads + quad, b * self.quads + quad));
-    }
-
-    /// Rounds the means into `palette`, after a first entry for label -1, far from most.
-    pub fn round_into(&self, palette: &mut [[u8; 4]]) {
-        let (void, regions) = palette.split_at_mut(self.quads);
-        void.fill([u8::MAX; 4]);
-        for (byte, &mean) in regions.as_flattened_mut().iter_mut().zip(self.colours.as_flattened())
-        {
-            *byte = round_to_byte(mean);
-        }
-    }
+/// Rounds as many means as there is room for.
+pub(crate) fn round_means(means: &[[f32; 4]], bytes: &mut [[u8; 4]]) {
+    let pairs = bytes.as_flattened_mut().iter_mut().zip(means.as_flattened());
+    pairs.for_each(|(byte, &mean)| *byte = round_to_byte(mean));
 }

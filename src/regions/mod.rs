@@ -1,24 +1,23 @@
-//! The stages that work on label maps: means, borders, merging, pieces and relaxation.
+//! The stages that work on label maps: the region graph and its merge, relaxation and connectivity.
 
 mod borders;
+mod connectivity;
 mod forest;
 mod graph;
-mod lineage;
 mod means;
-mod mend;
-mod merge;
 pub(crate) mod pair_table;
 mod pieces;
+mod policy;
 mod relax;
 pub(crate) mod scan;
 
 pub(crate) use borders::{Border, BorderScan};
+pub(crate) use connectivity::Connectivity;
 pub(crate) use forest::Forest;
-pub(crate) use graph::RegionGraph;
-pub(crate) use means::{Means, quads, squared_length};
-pub(crate) use mend::Mender;
-pub(crate) use merge::MergeCost;
+pub(crate) use graph::{GraphPart, RegionGraph};
+pub(crate) use means::{Means, quads, round_means, squared_length};
 pub(crate) use pieces::{Pieces, clean_mask};
+pub(crate) use policy::{EvenAreas, MergePolicy, Neighbours};
 pub(crate) use relax::{Relaxation, Smoothness};
 
 /// Adds to any label but -1.

@@ -3,7 +3,7 @@
 use bytemuck::Pod;
 use core::hint::select_unpredictable;
 
-/// The slots to carve for each pair.
+/// The slots to reserve for each pair.
 pub(crate) const LEAST_SLOTS: usize = 3;
 /// Where there is room, up to so many make the first slot tried nearly always the right one.
 pub(crate) const MOST_SLOTS: usize = 16;

@@ -1,4 +1,9 @@
 //! The connected pieces of a mask or a label map, by union-find over runs.
+//!
+//! Each run of equal values is a set. Two rows are joined by comparing them 64 pixels at a time:
+//! runs that overlap are joined once, where the first of them ends, and a count of bits gives their
+//! numbers. A second pass names each set, and paints its runs. The time is nearly linear in the
+//! runs, which are far fewer than the pixels.
 
 use super::Forest;
 use super::scan::{BLOCK, Bits, Scanned, differing, run_ends, runs};

@@ -43,6 +43,7 @@ pub(crate) const WIDEST: usize = 64;
 /// The widest vector instructions that a call may use on x86. The labels are the same for each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, bytemuck::Contiguous)]
 #[repr(i32)]
+#[non_exhaustive]
 pub enum Vectors {
     /// The best that the processor has.
     #[default]
@@ -67,8 +68,16 @@ impl Vectors {
 
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
     pub(crate) fn level(self) -> Level {
+        #[cfg(test)]
+        if self == Self::Best && BEST.get() != Self::Best {
+            return BEST.get().level();
+        }
         use fearless_simd::x86::{Avx2, Avx512, Sse4_2};
+        #[cfg(target_arch = "x86_64")]
         cpufeatures::new!(sse4, "fxsr", "sse4.2", "cmpxchg16b", "popcnt");
+        // That instruction exists only in 64-bit code, and asking for it would always say no.
+        #[cfg(target_arch = "x86")]
+        cpufeatures::new!(sse4, "fxsr", "sse4.2", "popcnt");
         cpufeatures::new!(avx2, "avx2", "bmi1", "bmi2", "f16c", "fma", "lzcnt", "movbe", "xsave");
         #[rustfmt::skip]
         cpufeatures::new!(
@@ -91,6 +100,12 @@ impl Vectors {
             }
         }
     }
+}
+
+#[cfg(test)]
+std::thread_local! {
+    /// What `Vectors::Best` stands for in this test. It reaches the calls that take no options.
+    pub(crate) static BEST: core::cell::Cell<Vectors> = const { core::cell::Cell::new(Vectors::Best) };
 }
 
 /// Runs a kernel as a function of its own. Inlined into a large one, its loops would lose their

@@ -33,7 +33,7 @@ pub(crate) struct Memory<'a> {
 }
 
 impl<'a> Memory<'a> {
-    pub fn carve(arena: &mut Arena<'a>, channels: usize, regions: usize, cells: usize) -> Self {
+    pub fn new_in(arena: &mut Arena<'a>, channels: usize, regions: usize, cells: usize) -> Self {
         Self {
             header: arena.take(1),
             maps: arena.take(channels),

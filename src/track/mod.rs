@@ -5,10 +5,12 @@
 //! old colours too, so that a still scene gets the same borders.
 
 mod claim;
+mod inherit;
 mod memory;
 mod motion;
 mod predict;
+mod tracker;
 
-pub(crate) use claim::claim_kept_cells;
+pub(crate) use claim::Attempt;
 pub(crate) use memory::Memory;
-pub(crate) use predict::Tracker;
+pub(crate) use tracker::Tracker;

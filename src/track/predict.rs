@@ -1,6 +1,15 @@
 //! Predicts which cells of a new frame keep an old label.
+//!
+//! 1. Fold each cell's features into a signature of four bytes.
+//! 2. Draw 16 cells of each old region, its probes, by reservoir sampling.
+//! 3. If the probes have changed by no more than noise, the region is still. Otherwise search for
+//!    them, starting from the motion of the region's neighbours.
+//! 4. Shift each old cell by its region's motion, and keep it if the new cell there fits.
+//!
+//! The time is linear in the cells. The search costs little, since the 16 signatures of a region
+//! make one vector.
 
-use super::memory::{Cell, Memory};
+use super::memory::Memory;
 use super::motion::{Motion, PROBES, Template, distance, total_distance};
 use crate::image::{Planes, PlanesMut, Shape};
 use crate::parallel::Runner;
@@ -25,10 +34,10 @@ const EDGE: u8 = 50;
 /// If a smaller share of the regions is found, the scene has been cut.
 const FEWEST_FOUND: f32 = 0.4;
 
-/// What has become of a region.
+/// Where a region was found, and which of its cells to keep.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-struct Fate {
+struct Match {
     shift: [i32; 3],
     /// `STILL` or 0.
     still: i32,
@@ -39,36 +48,25 @@ struct Fate {
     end_row: u32,
 }
 
-pub(crate) struct Tracker<'a> {
-    pub memory: Memory<'a>,
-    /// For each region of the graph, the old label that it carries on, or -1.
-    pub origins: &'a mut [i32],
+pub(super) struct Predictor<'a> {
     /// For each cell, the old label that it keeps, perhaps with `STILL`, or a negative number.
     pub kept: &'a mut [i32],
-    signatures: &'a mut [[u8; 4]],
+    /// Those of the new frame's cells.
+    pub signatures: &'a mut [[u8; 4]],
     /// The last element of each is a bin for cells that were not drawn.
     probes: &'a mut [[u32; PROBES + 1]],
     areas: &'a mut [u32],
-    fates: &'a mut [Fate],
+    matches: &'a mut [Match],
 }
 
-impl<'a> Tracker<'a> {
-    /// Room for `regions` that are merged from up to `most` on up to `cells`.
-    pub fn carve(
-        arena: &mut Arena<'a>,
-        channels: usize,
-        regions: usize,
-        most: usize,
-        cells: usize,
-    ) -> Self {
+impl<'a> Predictor<'a> {
+    pub fn new_in(arena: &mut Arena<'a>, regions: usize, cells: usize) -> Self {
         Self {
-            memory: Memory::carve(arena, channels, regions, cells),
-            origins: arena.take(most),
             kept: arena.take(cells),
             signatures: arena.take(cells),
             probes: arena.take(regions),
             areas: arena.take(regions),
-            fates: arena.take(regions),
+            matches: arena.take(regions),
         }
     }
 
@@ -76,6 +74,7 @@ impl<'a> Tracker<'a> {
     /// get their old `features` back. A cell is `side` pixels long.
     pub fn predict(
         &mut self,
+        memory: &mut Memory<'_>,
         features: &mut PlanesMut<'_>,
         side: f32,
         runner: &Runner<'_>,
@@ -83,15 +82,15 @@ impl<'a> Tracker<'a> {
         let noise = NOISE + PIXEL_NOISE / side;
         dispatch!(runner.level, simd => {
             self.sign(features);
-            if self.memory.grid() != features.shape {
-                self.memory.motions.fill(Motion::zeroed());
+            if memory.grid() != features.shape {
+                memory.motions.fill(Motion::zeroed());
                 return false;
             }
-            self.draw_probes(features.shape);
-            if !self.follow(simd, features.shape, noise) {
+            self.draw_probes(memory, features.shape);
+            if !self.match_regions(simd, memory, features.shape, noise) {
                 return false;
             }
-            self.shift_cells(features);
+            self.shift_cells(memory, features);
             true
         })
     }
@@ -105,16 +104,6 @@ impl<'a> Tracker<'a> {
                     *kept = if *kept < STILL && edge >= EDGE { -1 } else { *kept };
                 }
             }
-        }
-    }
-
-    /// Remembers the labels of the cells that were last predicted on.
-    pub fn remember(&mut self, grid: Shape, labels: impl Iterator<Item = i32>) {
-        self.memory.set_grid(grid);
-        for ((cell, &signature), label) in
-            self.memory.cells.iter_mut().zip(&*self.signatures).zip(labels)
-        {
-            *cell = Cell { label, signature };
         }
     }
 
@@ -145,12 +134,12 @@ impl<'a> Tracker<'a> {
 
     /// Draws each region's probes evenly from its old cells, in one pass.
     #[inline(always)]
-    fn draw_probes(&mut self, grid: Shape) {
+    fn draw_probes(&mut self, memory: &Memory<'_>, grid: Shape) {
         self.areas.fill(0);
         let stride = if grid.pixels() > 40 * self.areas.len() { 2 } else { 1 };
         for row in (0..grid.rows()).step_by(stride) {
             for index in (row * grid.width..(row + 1) * grid.width).step_by(stride) {
-                let label = self.memory.cells[index].label as usize;
+                let label = memory.cells[index].label as usize;
                 let Some(area) = self.areas.get_mut(label) else { continue };
                 let drawn = (u64::from((index as u32).wrapping_mul(0x9e37_79b9))
                     * u64::from(*area + 1))
@@ -163,22 +152,28 @@ impl<'a> Tracker<'a> {
         }
     }
 
-    /// Decides each region's fate, and says whether enough of them were found.
+    /// Finds each region in the new frame, and says whether enough of them were found.
     #[inline(always)]
-    fn follow<S: Simd>(&mut self, simd: S, grid: Shape, noise: f32) -> bool {
-        let old = &self.memory.cells[..grid.pixels()];
+    fn match_regions<S: Simd>(
+        &mut self,
+        simd: S,
+        memory: &mut Memory<'_>,
+        grid: Shape,
+        noise: f32,
+    ) -> bool {
+        let old = &memory.cells[..grid.pixels()];
         let frame = &self.signatures[..grid.pixels()];
         let spacing = (grid.pixels() / self.areas.len()).isqrt().max(1);
         let in_use = self.areas.iter().filter(|&&area| area > 0).count().max(1);
         let overgrown =
             OVERGROWN * self.areas.iter().sum::<u32>() as f32 / in_use as f32 + PROBES as f32 / 4.0;
         let (mut found, mut sought) = (0, 0);
-        for (region, fate) in self.fates.iter_mut().enumerate() {
-            *fate = Fate {
+        for (region, matched) in self.matches.iter_mut().enumerate() {
+            *matched = Match {
                 still: STILL,
                 limits: [(3.0 * noise) as u32; 2],
                 end_row: u32::MAX,
-                ..Fate::zeroed()
+                ..Match::zeroed()
             };
             let area = self.areas[region] as usize;
             if area == 0 {
@@ -197,28 +192,28 @@ impl<'a> Tracker<'a> {
             };
             sought += 1;
             if template.error(simd, [0; 3]) as f32 <= noise * PROBES as f32 {
-                self.memory.motions[region] = Motion::zeroed();
+                memory.motions[region] = Motion::zeroed();
                 found += 1;
                 continue;
             }
 
             if area as f32 > overgrown {
-                fate.end_row = (cells.iter().map(|&cell| cell as usize / grid.width).sum::<usize>()
-                    / PROBES) as u32;
+                matched.end_row =
+                    (cells.iter().map(|&cell| cell as usize / grid.width).sum::<usize>() / PROBES)
+                        as u32;
             }
             let mut guesses = [[0; 3]; 7];
             for (side, guess) in guesses[1..6].iter_mut().enumerate() {
                 let step = [0, 1, -1, grid.width as isize, -(grid.width as isize)][side]
                     .wrapping_mul(spacing as isize);
                 let neighbour = old.get((cells[PROBES / 2] as usize).wrapping_add_signed(step));
-                let motion =
-                    neighbour.and_then(|cell| self.memory.motions.get(cell.label as usize));
-                *guess = motion.unwrap_or(&self.memory.motions[region]).whole_cells();
+                let motion = neighbour.and_then(|cell| memory.motions.get(cell.label as usize));
+                *guess = motion.unwrap_or(&memory.motions[region]).whole_cells();
             }
             guesses[0] =
                 [0, 1, 2].map(|axis| median(core::array::from_fn(|side| guesses[1 + side][axis])));
             let (velocity, error) = template.search(simd, &guesses);
-            let shift = self.memory.motions[region].advance(velocity);
+            let shift = memory.motions[region].advance(velocity);
 
             let sum = |lane: usize| {
                 template.signatures.iter().map(|probe| u32::from(probe[lane])).sum::<u32>()
@@ -230,8 +225,13 @@ impl<'a> Tracker<'a> {
             let limit = |fit: f32| {
                 if lost { 0 } else { (fit * (spread as f32 / PROBES as f32 + noise)) as u32 }
             };
-            *fate =
-                Fate { shift, still: 0, mean, limits: [limit(RIM_FIT), limit(INNER_FIT)], ..*fate };
+            *matched = Match {
+                shift,
+                still: 0,
+                mean,
+                limits: [limit(RIM_FIT), limit(INNER_FIT)],
+                ..*matched
+            };
             // Any frame has some patch of a region's colour; the same scene has its pattern too.
             found += usize::from(error as f32 <= spread as f32 + noise * PROBES as f32);
         }
@@ -239,9 +239,9 @@ impl<'a> Tracker<'a> {
     }
 
     #[inline(always)]
-    fn shift_cells(&mut self, features: &mut PlanesMut<'_>) {
+    fn shift_cells(&mut self, memory: &Memory<'_>, features: &mut PlanesMut<'_>) {
         let (grid, channels) = (features.shape, features.channels);
-        let old = &self.memory.cells[..grid.pixels()];
+        let old = &memory.cells[..grid.pixels()];
         let kept = &mut self.kept[..grid.pixels()];
         let signatures = &mut self.signatures[..grid.pixels()];
         kept.fill(-1);
@@ -252,14 +252,14 @@ impl<'a> Tracker<'a> {
             let above = line(row - y.min(1));
             let below = line(row + usize::from(y + 1 < grid.height));
             for (x, cell) in here.iter().enumerate() {
-                let Some(fate) = self.fates.get(cell.label as usize) else { continue };
+                let Some(matched) = self.matches.get(cell.label as usize) else { continue };
                 let position = [x, y, z];
                 let moved = [0, 1, 2]
-                    .map(|axis| position[axis].wrapping_add_signed(fate.shift[axis] as isize));
+                    .map(|axis| position[axis].wrapping_add_signed(matched.shift[axis] as isize));
                 if (moved[0] >= grid.width)
                     | (moved[1] >= grid.height)
                     | (moved[2] >= grid.depth)
-                    | (row as u32 >= fate.end_row)
+                    | (row as u32 >= matched.end_row)
                 {
                     continue;
                 }
@@ -272,11 +272,11 @@ impl<'a> Tracker<'a> {
                 let inside =
                     beside.iter().fold(true, |inside, other| inside & (other.label == cell.label));
                 let target = grid.index(moved);
-                let expected = if fate.still != 0 { cell.signature } else { fate.mean };
+                let expected = if matched.still != 0 { cell.signature } else { matched.mean };
                 let fits =
-                    distance(signatures[target], expected) < fate.limits[usize::from(inside)];
+                    distance(signatures[target], expected) < matched.limits[usize::from(inside)];
                 // A cell that two regions reach is left to the march.
-                let claimed = if kept[target] == -1 { cell.label | fate.still } else { -2 };
+                let claimed = if kept[target] == -1 { cell.label | matched.still } else { -2 };
                 kept[target] = if fits { claimed } else { kept[target] };
             }
         }

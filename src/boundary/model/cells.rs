@@ -3,7 +3,7 @@
 //! A cell's channels are its four lightnesses, its mean a and b, the four contrasts to the right,
 //! the four downward, and two zeros.
 
-use super::network::{Block, curve};
+use super::network::Block;
 use crate::image::Planes;
 use core::array::from_fn;
 use fearless_simd::{i16x8, i16x16, prelude::*};
@@ -85,12 +85,12 @@ fn contrasts(patch: &Patch, row: usize, [right, down]: [usize; 2]) -> [i16; 2 * 
 #[inline(always)]
 pub(super) fn emit<S: Simd>(
     simd: S,
+    curve: &[u8; 256],
     head: &[Block],
     cells: &[Block],
     [left, width]: [usize; 2],
     rows: &mut [u8],
 ) {
-    let curve = curve();
     for (index, (head, cells)) in head.chunks(RUN).zip(cells.chunks(RUN)).enumerate() {
         // In the order of the output: right and down for the upper row, then for the lower.
         let mut edges = [[0; 2 * RUN]; 4];

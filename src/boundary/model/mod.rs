@@ -12,6 +12,10 @@ mod network;
 mod stream;
 #[cfg(test)]
 mod tests;
+mod trained;
+
+pub(crate) use network::Network;
+pub(crate) use trained::PICTURES;
 
 use crate::error::Result;
 use crate::image::{Planes, PlanesMut, Shape};
@@ -27,18 +31,19 @@ const MAX_BAND_PIXELS: usize = 1 << 21;
 pub(crate) struct Scratch<'a>(PerWorker<'a>);
 
 impl<'a> Scratch<'a> {
-    pub fn carve(arena: &mut Arena<'a>, shape: Shape, workers: usize) -> Self {
+    pub fn new_in(arena: &mut Arena<'a>, network: &Network, shape: Shape, workers: usize) -> Self {
         let workers = workers.min(shape.height.div_ceil(MIN_BAND_ROWS));
-        let size = Arena::measure(|arena| Stream::carve(arena, shape));
+        let size = Arena::measure(|arena| Stream::new_in(arena, network, shape));
         Self(arena.take_per_worker(workers, size))
     }
 }
 
 /// Fills the two channels of `edges` from 2-D `features` of one or three channels.
 ///
-/// Each byte is 255 times the square root of the chance that a boundary separates the pixel from
+/// Each byte is 255 times the square root of the probability that a boundary separates the pixel from
 /// its right neighbour, or in the second channel from its lower one. It is 0 without a neighbour.
 pub(crate) fn predict(
+    network: &Network,
     features: &Planes<'_>,
     edges: &mut PlanesMut<'_>,
     Scratch(mut scratch): Scratch<'_>,
@@ -48,7 +53,7 @@ pub(crate) fn predict(
     let rows = band_rows(shape, scratch.workers);
     let bands = edges.bytes.chunks_mut(rows * 2 * shape.width).enumerate();
     runner.for_each(bands, &mut scratch, |(index, band), scratch| {
-        let mut stream = Stream::carve(&mut Arena::new(scratch), shape);
+        let mut stream = Stream::new_in(&mut Arena::new(scratch), network, shape);
         for left in (0..shape.width).step_by(STRIP_WIDTH) {
             stream.predict_strip(level, features, [left, index * rows], band);
         }

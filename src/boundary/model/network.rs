@@ -1,4 +1,4 @@
-//! The stages of the network and their weights. `tools/train/network.py` lists the same layers.
+//! A network as a value: its stages, and where their weights are.
 
 /// Channels are stored and computed in blocks of this many.
 pub(super) const BLOCK: usize = 16;
@@ -11,8 +11,6 @@ pub(super) type PairWeights = [i8; 2 * BLOCK];
 
 /// The weights from three adjacent blocks of inputs to a block of outputs.
 pub(super) type RowWeights = [PairWeights; 3 * BLOCK / 2];
-
-static WEIGHTS: &[u8; OFFSETS[COUNT] + 256] = include_bytes!("weights.bin");
 
 /// What a stage makes of the one before it.
 #[derive(Clone, Copy)]
@@ -33,51 +31,17 @@ pub(super) struct Stage {
     pub scale: u32,
 }
 
-const fn convolve(channels: usize, scale: u32, stride: i32, rectify: bool) -> Stage {
+pub(super) const fn describe() -> Stage {
+    Stage { operation: Operation::Describe, blocks: 1, scale: 1 }
+}
+
+pub(super) const fn convolve(channels: usize, scale: u32, stride: i32, rectify: bool) -> Stage {
     Stage { operation: Operation::Convolve { stride, rectify }, blocks: channels / BLOCK, scale }
 }
 
-const fn merge(channels: usize, scale: u32, skip: usize) -> Stage {
+pub(super) const fn merge(channels: usize, scale: u32, skip: usize) -> Stage {
     Stage { operation: Operation::Merge { skip }, blocks: channels / BLOCK, scale }
 }
-
-pub(super) const COUNT: usize = 17;
-pub(super) const HEAD: usize = COUNT - 1;
-
-pub(super) const STAGES: [Stage; COUNT] = [
-    Stage { operation: Operation::Describe, blocks: 1, scale: 1 },
-    convolve(16, 1, 1, true),
-    convolve(16, 1, 1, true),
-    convolve(32, 2, 2, true),
-    convolve(32, 2, 1, true),
-    convolve(32, 3, 2, true),
-    convolve(48, 3, 1, true),
-    convolve(48, 4, 2, true),
-    convolve(48, 4, 1, true),
-    convolve(48, 4, 1, false),
-    merge(48, 3, 6),
-    convolve(32, 3, 1, false),
-    merge(32, 2, 4),
-    convolve(16, 2, 1, false),
-    merge(16, 1, 2),
-    convolve(16, 1, 1, true),
-    convolve(16, 1, 1, false),
-];
-
-/// Where each stage starts in the weights file, and where the last one ends.
-const OFFSETS: [usize; COUNT + 1] = {
-    let mut offsets = [0; COUNT + 1];
-    let mut index = 1;
-    while index < COUNT {
-        offsets[index + 1] = offsets[index];
-        if let Operation::Convolve { .. } = STAGES[index].operation {
-            let weights = 3 * STAGES[index - 1].blocks * size_of::<RowWeights>();
-            offsets[index + 1] += 1 + STAGES[index].blocks * (4 * BLOCK + weights);
-        }
-        index += 1;
-    }
-    offsets
-};
 
 impl Stage {
     /// The positions along a side of so many pixels.
@@ -103,21 +67,79 @@ pub(super) struct Filter {
     pub weights: &'static [RowWeights],
 }
 
-impl Filter {
-    pub fn of(stage: usize, block: usize) -> Self {
-        let bytes = &WEIGHTS[OFFSETS[stage]..OFFSETS[stage + 1]];
-        let (biases, weights) = bytes[1..].split_at(4 * BLOCK * STAGES[stage].blocks);
+/// The most stages that a network may have.
+pub(super) const MAX_STAGES: usize = 20;
+/// The weights end in the output byte for each step of the logit.
+const CURVE_STEPS: usize = 256;
+
+/// The stages of a network, and one set of weights for them.
+pub(crate) struct Network {
+    pub(super) stages: &'static [Stage],
+    weights: &'static [u8],
+    /// Where each stage starts in the weights, and where the last one ends.
+    offsets: [usize; MAX_STAGES + 1],
+    /// The rows that each stage keeps: three for a convolution, and more where a skip connection
+    /// waits for the coarser stages.
+    pub(super) depths: [usize; MAX_STAGES],
+}
+
+impl Network {
+    /// In a constant, weights that do not suit the stages fail the build.
+    pub(super) const fn new(stages: &'static [Stage], weights: &'static [u8]) -> Self {
+        let (mut offsets, mut depths) = ([0; MAX_STAGES + 1], [3; MAX_STAGES]);
+        depths[0] = rows_in_flight(stages, 0, stages.len() - 1);
+        let mut index = 1;
+        while index < stages.len() {
+            offsets[index + 1] = offsets[index];
+            match stages[index].operation {
+                Operation::Describe => {}
+                Operation::Convolve { .. } => {
+                    let filter = 3 * stages[index - 1].blocks * size_of::<RowWeights>();
+                    offsets[index + 1] += 1 + stages[index].blocks * (4 * BLOCK + filter);
+                }
+                Operation::Merge { skip } => depths[skip] = rows_in_flight(stages, skip, index),
+            }
+            index += 1;
+        }
+        assert!(weights.len() == offsets[stages.len()] + CURVE_STEPS);
+        Self { stages, weights, offsets, depths }
+    }
+
+    /// The last stage.
+    pub(super) fn head(&self) -> usize {
+        self.stages.len() - 1
+    }
+
+    pub(super) fn filter(&self, stage: usize, block: usize) -> Filter {
+        let bytes = &self.weights[self.offsets[stage]..self.offsets[stage + 1]];
+        let (biases, weights) = bytes[1..].split_at(4 * BLOCK * self.stages[stage].blocks);
         let biases = &biases.as_chunks().0[block * BLOCK..][..BLOCK];
-        let count = 3 * STAGES[stage - 1].blocks;
-        Self {
+        let count = 3 * self.stages[stage - 1].blocks;
+        Filter {
             shift: bytes[0].into(),
             biases: core::array::from_fn(|output| i32::from_le_bytes(biases[output])),
             weights: &bytemuck::cast_slice(weights)[block * count..][..count],
         }
     }
+
+    pub(super) fn curve(&self) -> &'static [u8; CURVE_STEPS] {
+        &self.weights[self.offsets[self.stages.len()]..].as_chunks().0[0]
+    }
 }
 
-/// The output byte for each step of the logit.
-pub(super) fn curve() -> &'static [u8; 256] {
-    &WEIGHTS[OFFSETS[COUNT]..].as_chunks().0[0]
+/// The most rows of stage `early`, from some row on, that precede the same row of stage `late`.
+const fn rows_in_flight(stages: &[Stage], early: usize, late: usize) -> usize {
+    let (mut most, mut row) = (0, 0);
+    while row < 16 {
+        let (mut stage, mut last) = (late, row);
+        while stage > early {
+            last = stages[stage].reads(last).1;
+            stage -= 1;
+        }
+        if last - row + 1 > most {
+            most = last - row + 1;
+        }
+        row += 1;
+    }
+    most as usize
 }

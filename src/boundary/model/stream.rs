@@ -2,7 +2,7 @@
 
 use super::cells;
 use super::kernels::{self, MAX_GROUP, Window};
-use super::network::{BLOCK, Block, COUNT, Filter, HEAD, Operation, STAGES};
+use super::network::{BLOCK, Block, MAX_STAGES, Network, Operation};
 use crate::image::{Planes, Shape};
 use crate::workspace::Arena;
 use core::ops::Range;
@@ -11,45 +11,14 @@ use fearless_simd::{Level, Simd, dispatch};
 /// In pixels; a multiple of what one position of the coarsest stage covers.
 pub(super) const STRIP_WIDTH: usize = 1024;
 
-/// The rows that each stage keeps: three for a convolution, and more where a skip connection
-/// waits for the coarser stages.
-const DEPTHS: [usize; COUNT] = {
-    let mut depths = [3; COUNT];
-    depths[0] = rows_in_flight(0, HEAD);
-    let mut index = 0;
-    while index < COUNT {
-        if let Operation::Merge { skip } = STAGES[index].operation {
-            depths[skip] = rows_in_flight(skip, index);
-        }
-        index += 1;
-    }
-    depths
-};
-
-/// The most rows of stage `early`, from some row on, that precede the same row of stage `late`.
-const fn rows_in_flight(early: usize, late: usize) -> usize {
-    let (mut most, mut row) = (0, 0);
-    while row < 16 {
-        let (mut stage, mut last) = (late, row);
-        while stage > early {
-            last = STAGES[stage].reads(last).1;
-            stage -= 1;
-        }
-        if last - row + 1 > most {
-            most = last - row + 1;
-        }
-        row += 1;
-    }
-    most as usize
-}
-
 /// The positions of each stage that some `pixels` along a `side` depend on, with up to one
 /// beyond each end of the image. A skip connection needs no more than the path around it.
-fn dependencies(pixels: Range<usize>, side: usize) -> [Range<i32>; COUNT] {
-    let mut spans = [const { 0..0 }; COUNT];
-    spans[HEAD] = (pixels.start / 2) as i32..STAGES[HEAD].side(pixels.end);
-    for index in (1..COUNT).rev() {
-        let stage = STAGES[index];
+fn dependencies(network: &Network, pixels: Range<usize>, side: usize) -> [Range<i32>; MAX_STAGES] {
+    let mut spans = [const { 0..0 }; MAX_STAGES];
+    let head = network.head();
+    spans[head] = (pixels.start / 2) as i32..network.stages[head].side(pixels.end);
+    for index in (1..=head).rev() {
+        let stage = network.stages[index];
         let inside = clip(&spans[index], stage.side(side));
         spans[index - 1] = stage.reads(inside.start).0..stage.reads(inside.end - 1).1 + 1;
     }
@@ -61,6 +30,7 @@ fn clip(span: &Range<i32>, side: i32) -> Range<i32> {
 }
 
 /// The latest rows of one stage, as `[row][block of channels][column]`.
+#[derive(Default)]
 struct Ring<'a> {
     values: &'a mut [Block],
     pitch: usize,
@@ -84,23 +54,24 @@ impl Ring<'_> {
 }
 
 pub(super) struct Stream<'a> {
-    rings: [Ring<'a>; COUNT],
+    network: &'a Network,
+    rings: [Ring<'a>; MAX_STAGES],
 }
 
 impl<'a> Stream<'a> {
-    pub fn carve(arena: &mut Arena<'a>, shape: Shape) -> Self {
-        let widest = dependencies(STRIP_WIDTH..2 * STRIP_WIDTH, 3 * STRIP_WIDTH);
+    pub fn new_in(arena: &mut Arena<'a>, network: &'a Network, shape: Shape) -> Self {
+        let widest = dependencies(network, STRIP_WIDTH..2 * STRIP_WIDTH, 3 * STRIP_WIDTH);
         let rings = core::array::from_fn(|index| {
-            let stage = STAGES[index];
+            let Some(stage) = network.stages.get(index) else { return Ring::default() };
             let columns = widest[index].len().min(stage.side(shape.width) as usize + 2);
             // The last group of a convolution with a stride of two reads this far past the end.
             let pitch = columns + 2 * MAX_GROUP;
-            let rows = DEPTHS[index].min(stage.side(shape.height) as usize + 2);
+            let rows = network.depths[index].min(stage.side(shape.height) as usize + 2);
             let row_length = stage.blocks * pitch;
             let values = arena.take_each(rows, row_length);
             Ring { values, pitch, row_length, columns: 0..0, next_row: 0 }
         });
-        Self { rings }
+        Self { network, rings }
     }
 
     /// Fills the strip at `left` of a `band` of edges that starts at the even row `top`.
@@ -113,22 +84,23 @@ impl<'a> Stream<'a> {
     ) {
         let Shape { width, height, .. } = features.shape;
         let bottom = top + band.len() / (2 * width);
-        let columns = dependencies(left..width.min(left + STRIP_WIDTH), width);
-        let rows = dependencies(top..bottom, height);
+        let (network, head) = (self.network, self.network.head());
+        let columns = dependencies(network, left..width.min(left + STRIP_WIDTH), width);
+        let rows = dependencies(network, top..bottom, height);
         for ((ring, columns), rows) in self.rings.iter_mut().zip(columns).zip(&rows) {
             (ring.columns, ring.next_row) = (columns, rows.start);
         }
 
-        for (y, edges) in rows[HEAD].clone().zip(band.chunks_mut(4 * width)) {
-            while self.rings[HEAD].next_row <= y {
+        for (y, edges) in rows[head].clone().zip(band.chunks_mut(4 * width)) {
+            while self.rings[head].next_row <= y {
                 let stage = self.next_stage(height);
                 dispatch!(level, simd => self.advance(simd, stage, features));
             }
-            let (described, head) = (&self.rings[0], &self.rings[HEAD]);
+            let (described, head) = (&self.rings[0], &self.rings[head]);
             let at = [head.columns.start, y];
             let described = described.from(at, 0);
             let head = &head.from(at, 0)[..head.columns.len()];
-            dispatch!(level, simd => cells::emit(simd, head, described, [left, width], edges));
+            dispatch!(level, simd => cells::emit(simd, network.curve(), head, described, [left, width], edges));
             edges.chunks_mut(2 * width).for_each(|row| row[width - 1] = 0);
         }
         if bottom == height {
@@ -140,17 +112,17 @@ impl<'a> Stream<'a> {
     /// The last stage that has all it needs for its next row.
     fn next_stage(&self, height: usize) -> usize {
         let is_ready = |&index: &usize| {
-            let (stage, y) = (STAGES[index], self.rings[index].next_row);
+            let (stage, y) = (self.network.stages[index], self.rings[index].next_row);
             !(0..stage.side(height)).contains(&y)
                 || stage.reads(y).1 < self.rings[index - 1].next_row
         };
-        (1..COUNT).rev().find(is_ready).unwrap_or(0)
+        (1..=self.network.head()).rev().find(is_ready).unwrap_or(0)
     }
 
     /// Computes the next row of one stage.
     #[inline(always)]
     fn advance<S: Simd>(&mut self, simd: S, index: usize, features: &Planes<'_>) {
-        let stage = STAGES[index];
+        let stage = self.network.stages[index];
         let (earlier, rest) = self.rings.split_at_mut(index);
         let ring = &mut rest[0];
         let (y, start) = (ring.next_row, ring.start(ring.next_row));
@@ -178,7 +150,7 @@ impl<'a> Stream<'a> {
                     kernels::convolve(
                         simd,
                         &window,
-                        &Filter::of(index, block),
+                        &self.network.filter(index, block),
                         floor,
                         output,
                         count,

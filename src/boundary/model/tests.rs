@@ -1,4 +1,4 @@
-use super::network::{BLOCK, Block, Filter, Operation, STAGES};
+use super::network::{BLOCK, Block, Filter, Operation};
 use super::*;
 use crate::{Execution, Status, Vectors};
 use alloc::{vec, vec::Vec};
@@ -7,15 +7,16 @@ use fearless_simd::{Level, dispatch};
 fn edges_of(features: &Planes<'_>, execution: &Execution<'_>, dirt: u8) -> Result<Vec<u8>> {
     let shape = features.shape;
     let mut workspace = vec![dirt; scratch_size(shape, execution.threads) as usize];
-    let scratch = Scratch::carve(&mut Arena::new(&mut workspace), shape, execution.threads);
+    let scratch =
+        Scratch::new_in(&mut Arena::new(&mut workspace), &PICTURES, shape, execution.threads);
     let mut bytes = vec![dirt; 2 * shape.pixels()];
     let mut edges = PlanesMut { bytes: &mut bytes, shape, channels: 2 };
-    predict(features, &mut edges, scratch, &execution.runner())?;
+    predict(&PICTURES, features, &mut edges, scratch, &execution.runner())?;
     Ok(bytes)
 }
 
 fn scratch_size(shape: Shape, workers: usize) -> u64 {
-    Arena::measure(|arena| Scratch::carve(arena, shape, workers))
+    Arena::measure(|arena| Scratch::new_in(arena, &PICTURES, shape, workers))
 }
 
 /// The trainer's features and its edges for them.
@@ -59,10 +60,10 @@ impl Map {
 
 fn plain_block(maps: &[Map], x: i32, y: i32, block: usize) -> Block {
     let source = &maps[maps.len() - 1];
-    match STAGES[maps.len()].operation {
+    match PICTURES.stages[maps.len()].operation {
         Operation::Describe => unreachable!(),
         Operation::Convolve { stride, rectify } => {
-            let Filter { shift, biases: mut sums, weights } = Filter::of(maps.len(), block);
+            let Filter { shift, biases: mut sums, weights } = PICTURES.filter(maps.len(), block);
             for (index, weights) in weights.iter().enumerate() {
                 let row = stride * y - 1 + (index / source.blocks) as i32;
                 let inputs =
@@ -87,7 +88,7 @@ fn plain_block(maps: &[Map], x: i32, y: i32, block: usize) -> Block {
 fn plain_edges(features: &Planes<'_>) -> Vec<u8> {
     let Shape { width, height, .. } = features.shape;
     let mut maps: Vec<Map> = Vec::new();
-    for stage in STAGES {
+    for stage in PICTURES.stages {
         let sides @ [columns, rows] = [stage.side(width), stage.side(height)];
         let values = vec![[0; BLOCK]; ((columns + 2) * (rows + 2)) as usize * stage.blocks];
         let mut map = Map { sides, blocks: stage.blocks, values };
@@ -109,7 +110,7 @@ fn plain_edges(features: &Planes<'_>) -> Vec<u8> {
     for (y, rows) in (0..).zip(edges.chunks_mut(4 * width)) {
         let [head, described] = [&maps[maps.len() - 1], &maps[0]]
             .map(|map| &map.values[map.index(0, y, 0)..][..width.div_ceil(2)]);
-        dispatch!(Level::baseline(), simd => cells::emit(simd, head, described, [0, width], rows));
+        dispatch!(Level::baseline(), simd => cells::emit(simd, PICTURES.curve(), head, described, [0, width], rows));
         rows.chunks_mut(2 * width).for_each(|row| row[width - 1] = 0);
     }
     edges[(2 * height - 1) * width..].fill(0);

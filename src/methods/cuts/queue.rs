@@ -9,7 +9,7 @@ pub(super) struct Queue<'a> {
 }
 
 impl<'a> Queue<'a> {
-    pub fn carve(arena: &mut Arena<'a>, segments: usize) -> Self {
+    pub fn new_in(arena: &mut Arena<'a>, segments: usize) -> Self {
         Self { keys: arena.take(segments), length: 0 }
     }
 

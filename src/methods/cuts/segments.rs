@@ -63,14 +63,14 @@ pub(super) struct Segments<'a> {
 }
 
 impl<'a> Segments<'a> {
-    pub fn carve(arena: &mut Arena<'a>, problem: &Problem) -> Self {
+    pub fn new_in(arena: &mut Arena<'a>, problem: &Problem) -> Self {
         let pixels = problem.shape.pixels();
         let workers = problem.workers.min(BATCH);
         let each = Splitter::scratch_size(pixels.min(AREA_EACH));
         Self {
             records: arena.take(problem.count),
             count: 0,
-            queue: Queue::carve(arena, problem.count),
+            queue: Queue::new_in(arena, problem.count),
             slots: arena.take(pixels),
             scratch: arena.take_bytes(Splitter::scratch_size(pixels) + (workers as u64 - 1) * each),
             width: problem.shape.width,

@@ -23,7 +23,7 @@ pub(super) struct Iteration<'a> {
 }
 
 impl<'a> Iteration<'a> {
-    pub fn carve(arena: &mut Arena<'a>, regions: usize) -> Self {
+    pub fn new_in(arena: &mut Arena<'a>, regions: usize) -> Self {
         Self { candidates: arena.take(regions), best_seeds: arena.take(regions) }
     }
 
@@ -63,7 +63,7 @@ impl<'a> Iteration<'a> {
         growth: &mut Growth<'_, Picture<'_, AXES>>,
         count: usize,
     ) -> bool {
-        let (picture, means) = (&growth.terrain, &growth.means);
+        let (picture, means) = (&growth.field, &growth.means);
         self.candidates.fill(Candidate { colour_distance: u32::MAX, separation: 0, vertex: 0 });
         for (vertex, &label) in (0..).zip(&*growth.front.labels).filter(|(_, label)| **label >= 0) {
             let region = label as usize;

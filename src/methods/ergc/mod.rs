@@ -10,12 +10,13 @@ mod seeding;
 
 pub use options::{ErgcOptions, ErgcPotential, MAX_ERGC_ITERATIONS, Seed, Seeds};
 
-use super::{Job, Problem};
+use super::{Job, Options, Outputs, Problem, Recipe};
+use crate::boundary::Boundaries;
 use crate::error::{Result, Status};
 use crate::grow::{Growth, Refinement, first_seeds};
+use crate::image::{Image, LabCode};
 use crate::limits::MAX_REGIONS;
 use crate::march::{Buckets, Domain};
-use crate::methods::Options;
 use crate::workspace::Arena;
 use iterate::Iteration;
 use picture::{PAPER_COMPACTNESS, Picture, UNIT};
@@ -25,33 +26,52 @@ const COARSE: Buckets = Buckets { unit: 0.25, bits: 5, octaves: 40 };
 /// Paths from the caller's seeds may cross the picture.
 const FINE: Buckets = Buckets { bits: 8, ..COARSE };
 
-/// With seeds from the caller, a bound on the regions that does not depend on their values.
-pub(super) fn caller_seeds(options: &Options<'_>) -> Option<usize> {
-    options.ergc.filter(ErgcOptions::is_seeded).map(|_| options.count)
+pub(super) struct Ergc<'a> {
+    problem: Problem,
+    settings: ErgcOptions<'a>,
+    /// With the caller's seeds, the bound on their labels, which may exceed the pixels.
+    most_labels: usize,
 }
 
-pub(super) fn scratch_size(problem: &Problem, options: &Options<'_>) -> Result<u64> {
-    options.ergc.unwrap_or_default().check()?;
-    Status::TooLarge.unless(caller_seeds(options).is_none_or(|labels| labels <= MAX_REGIONS))?;
-    Ok(match problem.shape.is_volume() {
-        true => Arena::measure(|arena| Stages::<3>::carve(arena, problem, options)),
-        false => Arena::measure(|arena| Stages::<2>::carve(arena, problem, options)),
-    })
+impl<'a> Ergc<'a> {
+    pub fn new(problem: Problem, image: &Image<'_>, options: &Options<'a>) -> Result<Self> {
+        let problem = match options.boundaries {
+            Boundaries::Default => problem,
+            asked => problem.with_edges(asked.source(image)?),
+        };
+        let (settings, most_labels) = (options.ergc.unwrap_or_default(), options.count);
+        settings.check()?;
+        Status::TooLarge.unless(!settings.is_seeded() || most_labels <= MAX_REGIONS)?;
+        Ok(Self { problem: problem.with_code(LabCode::UNIFORM), settings, most_labels })
+    }
 }
 
-/// Returns the number of regions.
-pub(super) fn run(
-    job: &Job<'_>,
-    options: &Options<'_>,
-    scratch: &mut [u8],
-    labels: &mut [i32],
-    distances: Option<&mut [f32]>,
-) -> Result<usize> {
-    let (arena, problem) = (&mut Arena::new(scratch), job.problem);
-    let settings = &options.ergc.unwrap_or_default();
-    match problem.shape.is_volume() {
-        true => Stages::<3>::carve(arena, problem, options).run(job, settings, labels, distances),
-        false => Stages::<2>::carve(arena, problem, options).run(job, settings, labels, distances),
+impl Recipe for Ergc<'_> {
+    fn run(&self, job: &Job<'_>, scratch: &mut [u8], outputs: &mut Outputs<'_>) -> Result<usize> {
+        let arena = &mut Arena::new(scratch);
+        match self.problem.shape.is_volume() {
+            true => Stages::<3>::new_in(arena, self).run(job, &self.settings, outputs),
+            false => Stages::<2>::new_in(arena, self).run(job, &self.settings, outputs),
+        }
+    }
+
+    fn problem(&self) -> &Problem {
+        &self.problem
+    }
+
+    fn scratch_size(&self) -> u64 {
+        match self.problem.shape.is_volume() {
+            true => Arena::measure(|arena| Stages::<3>::new_in(arena, self)),
+            false => Arena::measure(|arena| Stages::<2>::new_in(arena, self)),
+        }
+    }
+
+    fn gives_distances(&self) -> bool {
+        true
+    }
+
+    fn follows_seeds(&self) -> bool {
+        self.settings.is_seeded()
     }
 }
 
@@ -62,18 +82,17 @@ struct Stages<'a, const AXES: usize> {
 }
 
 impl<'a, const AXES: usize> Stages<'a, AXES> {
-    fn carve(arena: &mut Arena<'a>, problem: &Problem, options: &Options<'_>) -> Self {
-        let settings = options.ergc.unwrap_or_default();
-        let picture = Picture::carve(arena, problem, settings.potential);
+    fn new_in(arena: &mut Arena<'a>, Ergc { problem, settings, most_labels }: &Ergc<'_>) -> Self {
+        let picture = Picture::new_in(arena, problem, settings.potential);
         let (vertices, count) = (picture.grid.vertices(), problem.count);
-        let (room, buckets) = match caller_seeds(options) {
-            Some(labels) => ([labels, problem.shape.pixels()], FINE),
-            None => ([count, count], COARSE),
+        let (room, buckets) = match settings.is_seeded() {
+            true => ([*most_labels, problem.shape.pixels()], FINE),
+            false => ([count, count], COARSE),
         };
         Self {
-            growth: Growth::carve(arena, picture, room, problem.channels, buckets),
-            refinement: settings.refines().then(|| Refinement::carve(arena, vertices, count)),
-            iteration: (settings.iterations > 0).then(|| Iteration::carve(arena, count)),
+            growth: Growth::new_in(arena, picture, room, problem.channels, buckets),
+            refinement: settings.refines().then(|| Refinement::new_in(arena, vertices, count)),
+            iteration: (settings.iterations > 0).then(|| Iteration::new_in(arena, count)),
         }
     }
 
@@ -81,12 +100,11 @@ impl<'a, const AXES: usize> Stages<'a, AXES> {
         mut self,
         job: &Job<'_>,
         settings: &ErgcOptions<'_>,
-        labels: &mut [i32],
-        distances: Option<&mut [f32]>,
+        outputs: &mut Outputs<'_>,
     ) -> Result<usize> {
         let growth = &mut self.growth;
-        growth.terrain.load(job, &mut growth.front);
-        growth.terrain.constrain(job, job.problem.compactness);
+        growth.field.load(job, &mut growth.front);
+        growth.field.constrain(job, job.problem.compactness);
         growth.valid.copy_from_slice(growth.front.open);
         growth.means.clear();
         let count = match settings.seeds {
@@ -99,12 +117,13 @@ impl<'a, const AXES: usize> Stages<'a, AXES> {
             }
         }?;
 
-        let (grid, front) = (self.growth.terrain.grid, self.growth.front);
+        let (grid, front) = (self.growth.field.grid, self.growth.front);
         let width = grid.shape.width;
-        for (row, (_, first)) in labels.chunks_mut(width).zip(grid.rows()) {
+        for (row, (_, first)) in outputs.labels.chunks_mut(width).zip(grid.rows()) {
             row.copy_from_slice(&front.labels[first..][..width]);
         }
-        for (row, (_, first)) in distances.unwrap_or_default().chunks_mut(width).zip(grid.rows()) {
+        let distances = outputs.distances.as_deref_mut().unwrap_or_default();
+        for (row, (_, first)) in distances.chunks_mut(width).zip(grid.rows()) {
             row.iter_mut().zip(&front.times[first..]).for_each(|(out, time)| *out = time / UNIT);
         }
         Ok(count)
@@ -116,7 +135,7 @@ impl<'a, const AXES: usize> Stages<'a, AXES> {
         // Without contrast there is nothing to refine, and only space can settle the ties evenly.
         let flat = growth.is_flat();
         if flat {
-            growth.terrain.constrain(job, job.problem.compactness.max(PAPER_COMPACTNESS));
+            growth.field.constrain(job, job.problem.compactness.max(PAPER_COMPACTNESS));
         }
         let refinement = self.refinement.take().filter(|_| count < job.valid && !flat);
         let adds = refinement.is_some() && settings.add_seeds;

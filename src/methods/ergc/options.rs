@@ -8,6 +8,7 @@ pub const MAX_ERGC_ITERATIONS: usize = 1000;
 /// What it costs a region to grow onto a pixel.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, bytemuck::Contiguous)]
 #[repr(i32)]
+#[non_exhaustive]
 pub enum ErgcPotential {
     /// The squared distance from the pixel's colour to the region's mean so far (equation 3).
     #[default]
@@ -33,6 +34,7 @@ pub struct Seed {
 /// Where regions start. With the caller's seeds, the count only bounds their labels, no seed is
 /// added or moved, and a call returns one more than the highest label.
 #[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
 pub enum Seeds<'a> {
     /// Evenly spread (section 2.3).
     #[default]

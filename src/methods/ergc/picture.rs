@@ -2,10 +2,10 @@
 //! edges (equation 13) and the spatial constraint (equation 12).
 
 use super::{ErgcPotential, Job, Problem};
-use crate::grow::Terrain;
+use crate::defaults::DEFAULT_COMPACTNESS;
+use crate::grow::CostField;
 use crate::image::LabCode;
 use crate::march::{ColourPotential, Domain, Front, Grid, Potential, Samples};
-use crate::methods::DEFAULT_COMPACTNESS;
 use crate::regions::Means;
 use crate::workspace::Arena;
 use fearless_simd::{Level, dispatch, prelude::*};
@@ -39,7 +39,7 @@ pub(super) struct Picture<'a, const AXES: usize> {
     pub samples: Samples<'a>,
     level: Level,
     gradients: &'a mut [f32],
-    /// For each axis, the root of the chance of a boundary after the vertex.
+    /// For each axis, the root of the probability of a boundary after the vertex.
     edges: Samples<'a>,
     /// The greatest such root along the path to each vertex.
     peaks: &'a mut [u8],
@@ -50,15 +50,15 @@ pub(super) struct Picture<'a, const AXES: usize> {
 }
 
 impl<'a, const AXES: usize> Picture<'a, AXES> {
-    pub fn carve(arena: &mut Arena<'a>, problem: &Problem, potential: ErgcPotential) -> Self {
+    pub fn new_in(arena: &mut Arena<'a>, problem: &Problem, potential: ErgcPotential) -> Self {
         let grid = Grid::new(problem.shape, problem.spacing);
         let each_if = |used: bool| if used { grid.vertices() } else { 0 };
         Self {
             grid,
-            samples: Samples::carve(arena, &grid, problem.channels),
+            samples: Samples::new_in(arena, &grid, problem.channels),
             level: Level::baseline(),
             gradients: arena.take(each_if(potential == ErgcPotential::Gradient)),
-            edges: Samples::carve(arena, &grid, if problem.has_edges() { AXES } else { 0 }),
+            edges: Samples::new_in(arena, &grid, if problem.has_edges() { AXES } else { 0 }),
             peaks: arena.take(each_if(problem.has_edges())),
             origins: arena.take(grid.vertices()),
             stiffness: 0.0,
@@ -117,7 +117,7 @@ pub(super) fn squared_separation<const AXES: usize>(grid: &Grid<AXES>, mut ends:
     sum
 }
 
-impl<const AXES: usize> Terrain for Picture<'_, AXES> {
+impl<const AXES: usize> CostField for Picture<'_, AXES> {
     fn domain(&self) -> &impl Domain {
         &self.grid
     }

@@ -12,7 +12,7 @@ const LEAST_ROOM: usize = 4;
 impl<const AXES: usize> Growth<'_, Picture<'_, AXES>> {
     /// Spreads `wanted` seeds, and more if pieces of the mask need them. Returns their number.
     pub(super) fn place_grid(&mut self, job: &Job<'_>, wanted: usize, perturb: bool) -> usize {
-        let picture = &self.terrain;
+        let picture = &self.field;
         let valid = &*self.valid;
         let seeds = &mut self.seeds[..wanted];
         seeds::spread(&picture.grid, valid, job.valid, seeds);
@@ -23,7 +23,7 @@ impl<const AXES: usize> Growth<'_, Picture<'_, AXES>> {
     }
 
     pub(super) fn plant_points(&mut self, points: &[Seed]) -> Result<()> {
-        let grid = self.terrain.grid;
+        let grid = self.field.grid;
         points.iter().enumerate().try_for_each(|(index, seed)| {
             let position = [seed.x, seed.y, seed.z].map(|at| at as usize);
             let inside = position.iter().zip(grid.shape.sides()).all(|(&at, side)| at < side);
@@ -32,7 +32,7 @@ impl<const AXES: usize> Growth<'_, Picture<'_, AXES>> {
     }
 
     pub(super) fn plant_markers(&mut self, markers: &[i32]) -> Result<()> {
-        let grid = self.terrain.grid;
+        let grid = self.field.grid;
         Status::Length.unless(markers.len() == grid.shape.pixels())?;
         markers.iter().enumerate().filter(|(_, label)| **label >= 0).try_for_each(
             |(index, &label)| {
@@ -44,7 +44,7 @@ impl<const AXES: usize> Growth<'_, Picture<'_, AXES>> {
     /// Whether all valid pixels are alike.
     pub(super) fn is_flat(&self) -> bool {
         let vertices = (0..self.valid.len()).filter(|&vertex| self.valid[vertex] != 0);
-        let mut features = vertices.map(|vertex| self.terrain.features(vertex));
+        let mut features = vertices.map(|vertex| self.field.features(vertex));
         features.next().is_none_or(|first| features.all(|other| other.iter().eq(first)))
     }
 }

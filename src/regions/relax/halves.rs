@@ -72,12 +72,12 @@ impl<S: Simd> Halves<'_, S> {
         }
         if let Some(edges) = raster.edges.filter(|_| cfg!(feature = "accurate")) {
             for (axis, charges) in level.smoothness.by_edge[..edges.channels].iter().enumerate() {
-                let chances = &edges.bytes[(row * edges.channels + axis) * width..];
+                let edge_bytes = &edges.bytes[(row * edges.channels + axis) * width..];
                 self.fill(
                     carried + channels + axis,
                     #[inline(always)]
                     |x| {
-                        let (even, odd) = load_pair(simd, &chances[2 * x..]);
+                        let (even, odd) = load_pair(simd, &edge_bytes[2 * x..]);
                         (look_up::<S>(charges, even >> 4), look_up::<S>(charges, odd >> 4))
                     },
                 );

@@ -8,13 +8,20 @@
 //! Slices (the rows of a 2-D image) stream through a small ring, in which each sweep trails the
 //! last. A band also works through a margin of its neighbours' slices, which gives just the result
 //! of whole sweeps, wherever the bands are cut.
+//!
+//! This is iterated conditional modes on a Potts model, and each sweep is linear in the pixels. It
+//! is fast because each pixel carries its region's mean beside its label, so the kernel looks
+//! nothing up and decides a whole vector of bytes at once. A vector with no border is skipped.
 
 mod halves;
 mod kernel;
 mod layout;
 mod ring;
+mod settings;
 #[cfg(test)]
 mod tests;
+
+pub(crate) use settings::{Relaxation, Smoothness};
 
 use crate::error::Result;
 use crate::image::{Raster, Shape};
@@ -24,34 +31,6 @@ use core::ops::Range;
 use fearless_simd::{dispatch, prelude::*};
 use layout::{MOST_SHORT_LABELS, RingLayout};
 use ring::Ring;
-
-/// The charge for each differing neighbour, in feature levels.
-#[derive(Clone, Copy)]
-pub(crate) struct Smoothness {
-    /// Differences in colour are halved so many times, where the charges cannot grow any more.
-    pub colour_shift: u32,
-    /// Whether a pixel stays if colour has no preference, so that a flat area keeps small regions.
-    pub holds_ties: bool,
-    /// For a neighbour along each axis.
-    pub faces: [u8; 3],
-    /// For a diagonal neighbour in the plane across each axis.
-    pub diagonals: [u8; 3],
-    /// With edges, the charge along each axis for each sixteenth of their range.
-    pub by_edge: [[u8; 16]; 3],
-}
-
-/// One level of relaxation.
-pub(crate) struct Relaxation<'a> {
-    pub raster: Raster<'a>,
-    /// Dense labels, each covering `factors` pixels of the raster. Pixels at -1 stay so.
-    pub coarse: &'a [i32],
-    pub factors: [usize; 3],
-    pub regions: usize,
-    /// The mean of label -1 and then of each region, in groups of four channels.
-    pub palette: &'a [[u8; 4]],
-    pub smoothness: Smoothness,
-    pub sweeps: usize,
-}
 
 impl Relaxation<'_> {
     /// The scratch that each worker needs.
@@ -63,7 +42,7 @@ impl Relaxation<'_> {
         sweeps: usize,
     ) -> u64 {
         Arena::measure(|arena| {
-            Ring::carve(arena, RingLayout::new(shape, channels, with_edges, regions, sweeps))
+            Ring::new_in(arena, RingLayout::new(shape, channels, with_edges, regions, sweeps))
         })
     }
 
@@ -92,7 +71,7 @@ impl Relaxation<'_> {
             let first = band * thickness;
             dispatch!(runner.level, simd => {
                 let window = self.labels_near(first..first + thickness);
-                let mut ring = Ring::carve(&mut Arena::new(scratch), self.layout(window.len()));
+                let mut ring = Ring::new_in(&mut Arena::new(scratch), self.layout(window.len()));
                 ring.lowest = window.start as i32;
                 self.band(simd, &mut ring, first, labels);
             });

@@ -21,7 +21,7 @@ pub(super) struct Ring<'a> {
 }
 
 impl<'a> Ring<'a> {
-    pub fn carve(arena: &mut Arena<'a>, layout: RingLayout) -> Self {
+    pub fn new_in(arena: &mut Arena<'a>, layout: RingLayout) -> Self {
         // One more row is the last void one, or lets loads run a byte past the end.
         let rows = layout.slots * layout.slot_rows() + 1;
         Self {

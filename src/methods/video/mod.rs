@@ -1,44 +1,65 @@
 //! Video: each frame starts from the last, so that a label stays with its surface.
 
-use super::{Options, Preparation, Problem, fast};
+mod frame;
+
+use super::dispatch::with_recipe;
+use super::pipeline::{Needs, Pipeline, Preset};
+use super::{Options, Preparation, Problem};
 use crate::error::{Result, Status, fit_output};
 use crate::image::Image;
 use crate::track::{Memory, Tracker};
 use crate::workspace::{self, Arena};
 
-/// The sizes of a sequence.
+/// The settings and the sizes of a sequence.
 struct Sequence {
     problem: Problem,
-    cells: usize,
-    most_regions: usize,
-    scratch: u64,
+    preset: Preset,
+    needs: Needs,
+}
+
+struct Buffers<'a> {
+    tracker: Tracker<'a>,
+    /// The features of the cells, with their noise held still.
+    steadied: &'a mut [u8],
+    preparation: Preparation<'a>,
 }
 
 impl Sequence {
     fn new(image: &Image<'_>, options: &Options<'_>) -> Result<Self> {
-        let problem = Problem::tracked(image, options)?;
-        let (cells, most_regions) = fast::most_cells_and_regions(&problem);
-        Ok(Self { problem, cells, most_regions, scratch: fast::scratch_size(&problem) })
-    }
-
-    fn carve<'a>(
-        &'a self,
-        arena: &mut Arena<'a>,
-        image: &Image<'_>,
-    ) -> (Tracker<'a>, Preparation<'a>) {
-        let Problem { channels, count, .. } = self.problem;
-        let tracker = Tracker::carve(arena, channels, count, self.most_regions, self.cells);
-        (tracker, Preparation::carve(arena, image, &self.problem, self.scratch))
-    }
-
-    fn state_size(&self) -> Result<usize> {
-        workspace::size(|arena| {
-            Memory::carve(arena, self.problem.channels, self.problem.count, self.cells)
+        Status::NotBuilt.unless(cfg!(feature = "video"))?;
+        with_recipe(image, options, |recipe| {
+            // The time that this saves goes to tracking.
+            let preset = recipe.preset().ok_or(Status::WrongMethod)?.with_single_sweep();
+            let problem = *recipe.problem();
+            Ok(Self { problem, preset, needs: Pipeline::needs(&problem, preset) })
         })
     }
 
+    fn buffers_in<'a>(&'a self, arena: &mut Arena<'a>, image: &Image<'_>) -> Buffers<'a> {
+        let Problem { channels, count, .. } = self.problem;
+        let Needs { scratch, cells, tiles, regions } = self.needs;
+        Buffers {
+            tracker: Tracker::new_in(arena, channels, [count, regions], [cells, tiles]),
+            steadied: arena.take_each(cells, channels),
+            preparation: Preparation::new_in(arena, image, &self.problem, scratch),
+        }
+    }
+
+    fn state_size(&self) -> Result<usize> {
+        let Problem { channels, count, .. } = self.problem;
+        workspace::size(|arena| Memory::new_in(arena, channels, count, self.needs.cells))
+    }
+
     fn workspace_size(&self, image: &Image<'_>) -> Result<usize> {
-        workspace::size(|arena| self.carve(arena, image))
+        workspace::size(|arena| self.buffers_in(arena, image))
+    }
+
+    /// What a state must agree on to belong to this sequence.
+    fn key(&self, image: &Image<'_>) -> [u32; 7] {
+        let Problem { shape, channels, count, .. } = self.problem;
+        let kind = (image.format as usize) << 8 | image.samples.sample as usize;
+        [shape.width, shape.height, shape.depth, channels, kind, count, self.needs.cells]
+            .map(|value| value as u32)
     }
 }
 
@@ -74,28 +95,18 @@ pub fn segment_frame(
     let labels = fit_output(labels, shape.pixels())?;
     let renewed = renewed.map(|renewed| fit_output(renewed, problem.count)).transpose()?;
 
-    let (mut tracker, preparation) = sequence.carve(&mut arena, image);
-    let kind = (image.format as usize) << 8 | image.samples.sample as usize;
-    let key = [
-        shape.width,
-        shape.height,
-        shape.depth,
-        problem.channels,
-        kind,
-        problem.count,
-        sequence.cells,
-    ];
-    tracker.memory.load(state, key.map(|value| value as u32))?;
+    let Buffers { mut tracker, steadied, preparation } = sequence.buffers_in(&mut arena, image);
+    tracker.memory.load(state, sequence.key(image))?;
     let (job, scratch) = preparation.run(image, options, tracker.memory.maps)?;
     job.check_pieces()?;
     if job.count == 0 {
         labels.fill(-1);
         tracker.memory.forget_cells();
     } else {
-        fast::run(&job, scratch, labels, Some(&mut tracker))?;
+        frame::run(&job, sequence.preset, &mut tracker, steadied, scratch, labels)?;
     }
     for (label, renewed) in renewed.unwrap_or_default().iter_mut().enumerate() {
-        *renewed = u8::from(label < job.count && tracker.origins[label] < 0);
+        *renewed = u8::from(label < job.count && tracker.is_renewed(label));
     }
     tracker.memory.save(state);
     Ok(job.count)

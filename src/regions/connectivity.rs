@@ -1,4 +1,15 @@
-//! Restores the promises to labels that were drawn without regard to a mask's fine detail.
+//! Makes regions connected again after a mask's fine detail has cut them.
+//!
+//! Cells know only their valid share, so a region may be in pieces among the pixels, and an island
+//! may have no region at all.
+//!
+//! 1. Find the connected pieces. Each label keeps its largest. Other pieces become regions of their
+//!    own if they are large, and are otherwise unlabelled.
+//! 2. Grow the regions over the unlabelled pixels, breadth first.
+//! 3. Give each island that none has reached a new region.
+//!
+//! The caller then merges back down to the count. Step 1 works on runs of labels, and the others
+//! touch only the few unlabelled pixels.
 
 use super::Pieces;
 use super::scan::BLOCK;
@@ -6,7 +17,7 @@ use crate::image::{Raster, Shape};
 use crate::workspace::Arena;
 use fearless_simd::{Level, dispatch};
 
-pub(crate) struct Mender<'a> {
+pub(crate) struct Connectivity<'a> {
     /// Links between runs, and later the queue of a flood.
     links: &'a mut [i32],
     /// The area of each label's largest piece.
@@ -14,21 +25,21 @@ pub(crate) struct Mender<'a> {
     target: usize,
 }
 
-impl<'a> Mender<'a> {
-    /// The most regions that mending up to `regions` can leave to be merged.
+impl<'a> Connectivity<'a> {
+    /// The most regions that up to `regions` can become, to be merged.
     pub fn most_regions(shape: Shape, regions: usize, target: usize) -> usize {
         (regions + 2 * target).min(shape.pixels())
     }
 
-    /// Room to mend up to `regions`, on the way to `target`.
-    pub fn carve(arena: &mut Arena<'a>, shape: Shape, regions: usize, target: usize) -> Self {
+    /// Room for up to `regions`, on the way to `target`.
+    pub fn new_in(arena: &mut Arena<'a>, shape: Shape, regions: usize, target: usize) -> Self {
         Self { links: arena.take(shape.pixels()), largest: arena.take(regions), target }
     }
 
     /// Takes `regions`, none empty but some in pieces, that may leave valid pixels at -1. Makes
     /// them connected ones that cover the mask, which has `valid` pixels in no more pieces than
     /// the target. New regions follow the old ones. Returns the number of all.
-    pub fn mend(
+    pub fn enforce(
         mut self,
         labels: &mut [i32],
         regions: usize,
@@ -39,8 +50,8 @@ impl<'a> Mender<'a> {
         let shape = raster.shape();
         let count = self.split(labels, shape, regions, valid.div_ceil(4 * self.target), level);
         let mask = raster.mask().unwrap_or_default();
-        let bare = dispatch!(level, _simd => list_bare(labels, mask, self.links));
-        flood(labels, mask, shape, count, self.links, bare)
+        let unlabelled = dispatch!(level, _simd => list_unlabelled(labels, mask, self.links));
+        flood(labels, mask, shape, count, self.links, unlabelled)
     }
 
     /// Leaves each label its largest piece. Up to the target of other pieces become new regions if
@@ -80,27 +91,27 @@ impl<'a> Mender<'a> {
 }
 
 #[inline(always)]
-fn is_bare(label: i32, valid: u8) -> bool {
+fn is_unlabelled(label: i32, valid: u8) -> bool {
     (label < 0) & (valid != 0)
 }
 
 /// Lists the valid pixels at -1, and returns their number.
 #[inline(always)]
-fn list_bare(labels: &[i32], mask: &[u8], list: &mut [i32]) -> usize {
+fn list_unlabelled(labels: &[i32], mask: &[u8], list: &mut [i32]) -> usize {
     let mut count = 0;
     for (block, (labels, mask)) in labels.chunks(BLOCK).zip(mask.chunks(BLOCK)).enumerate() {
-        let flags = labels.iter().zip(mask).map(|(&label, &valid)| is_bare(label, valid));
-        if flags.clone().fold(false, |any, bare| any | bare) {
-            for (pixel, bare) in (block * BLOCK..).zip(flags) {
+        let flags = labels.iter().zip(mask).map(|(&label, &valid)| is_unlabelled(label, valid));
+        if flags.clone().fold(false, |any, unlabelled| any | unlabelled) {
+            for (pixel, unlabelled) in (block * BLOCK..).zip(flags) {
                 list[count] = pixel as i32;
-                count += usize::from(bare);
+                count += usize::from(unlabelled);
             }
         }
     }
     count
 }
 
-/// Grows the `count` regions over the `bare` pixels that `queue` starts with, breadth first.
+/// Grows the `count` regions over the `unlabelled` pixels that `queue` starts with, breadth first.
 /// Islands that none reaches become new regions. Returns the number of regions.
 fn flood(
     labels: &mut [i32],
@@ -108,7 +119,7 @@ fn flood(
     shape: Shape,
     mut count: usize,
     queue: &mut [i32],
-    bare: usize,
+    unlabelled: usize,
 ) -> usize {
     let neighbours = |pixel: usize| {
         let position = shape.position(pixel);
@@ -128,7 +139,7 @@ fn flood(
         while next < queued {
             let pixel = queue[next] as usize;
             for neighbour in neighbours(pixel) {
-                if is_bare(labels[neighbour], mask[neighbour]) {
+                if is_unlabelled(labels[neighbour], mask[neighbour]) {
                     (labels[neighbour], queue[queued]) = (labels[pixel], neighbour as i32);
                     queued += 1;
                 }
@@ -140,7 +151,7 @@ fn flood(
 
     // The rim is listed before any of it is labelled, so that no label runs ahead.
     let mut rim = 0;
-    for index in 0..bare {
+    for index in 0..unlabelled {
         queue[rim] = queue[index];
         rim += usize::from(neighbours(queue[rim] as usize).any(|neighbour| labels[neighbour] >= 0));
     }
@@ -149,10 +160,10 @@ fn flood(
             neighbours(pixel as usize).map(|neighbour| labels[neighbour]).find(|&label| label >= 0);
         labels[pixel as usize] = first.unwrap_or(-1);
     }
-    let mut unreached = bare - spread(labels, queue, rim);
+    let mut unreached = unlabelled - spread(labels, queue, rim);
     let mut pixel = 0;
     while unreached > 0 {
-        if is_bare(labels[pixel], mask[pixel]) {
+        if is_unlabelled(labels[pixel], mask[pixel]) {
             (labels[pixel], queue[0]) = (count as i32, pixel as i32);
             unreached -= spread(labels, queue, 1);
             count += 1;

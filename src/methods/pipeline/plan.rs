@@ -1,16 +1,26 @@
-//! How coarsely to march: the levels of cells, and the tiles of the coarsest.
+//! How coarsely to march: the levels of the pyramid, and the tiles of its coarsest.
+//!
+//! Each level halves the one before, or the last one takes a third, for as long as every region
+//! keeps enough cells. The plan depends only on the shape, the count and the size of the mask.
 
 use crate::floats::smaller;
 use crate::image::Shape;
 use crate::march::seeds::part;
 
 pub(super) const MAX_LEVELS: usize = 12;
-/// The fewest cells for each region, in an image and in a volume.
+/// The fewest cells for each region, in an image and in a volume. With fewer, seeds have too
+/// little room to find the boundaries.
 const FEWEST_CELLS: usize = 14;
 const FEWEST_CELLS_3D: usize = 48;
-/// Finer cells are used while they cost little, up to so many for each region.
-const MOST_CELLS: usize = 90;
+/// With cells of at least this many pixels, the march takes less time than the passes over the
+/// pixels. So cells are made that fine even where fewer would do.
 const CHEAP_CELL_AREA: usize = 17;
+/// More cells than this for each region gain no accuracy. A volume takes four times as many.
+const MOST_CELLS: usize = 90;
+/// Fewer regions get as many cells as this number would, since boundaries are no simpler for them.
+const FEW_REGIONS: usize = 48;
+/// An axis is coarsened if its cells are within this factor, the root of two, of the shortest.
+const NEARLY_SHORTEST: f32 = 1.42;
 /// The longest side of a tile, in cells, which keeps a march within the second-level cache.
 const TILE_SIDE: usize = 176;
 const TILE_SIDE_3D: usize = 32;
@@ -21,7 +31,7 @@ pub(super) fn fewest_cells(shape: Shape) -> usize {
 
 /// A grid of pixels or cells.
 #[derive(Clone, Copy)]
-pub(super) struct Level {
+pub(in crate::methods) struct Level {
     pub shape: Shape,
     /// The size of a cell in those of the next finer level.
     pub factors: [usize; 3],
@@ -42,7 +52,7 @@ impl Level {
         let shrinks = |axis: usize| sides[axis] > if axis == 2 { 3 } else { 1 };
         let lengths = (0..3).filter(|&axis| shrinks(axis)).map(|axis| self.spacing[axis]);
         let shortest = lengths.fold(f32::MAX, smaller);
-        let grows = |axis: usize| shrinks(axis) && self.spacing[axis] <= 1.42 * shortest;
+        let grows = |axis: usize| shrinks(axis) && self.spacing[axis] <= NEARLY_SHORTEST * shortest;
         let factors = [0, 1, 2].map(|axis| if grows(axis) { factor } else { 1 });
         Self {
             shape: Shape::from_sides([0, 1, 2].map(|axis| sides[axis].div_ceil(factors[axis]))),
@@ -52,7 +62,7 @@ impl Level {
     }
 }
 
-pub(super) struct Plan {
+pub(in crate::methods) struct Plan {
     /// From the pixels to the cells of the march.
     levels: [Level; MAX_LEVELS],
     count: usize,
@@ -66,8 +76,8 @@ impl Plan {
         let over = |pixels: usize| {
             let fewest = fewest_cells(shape);
             let growth = if shape.is_volume() { 4 } else { 1 };
-            let cheap =
-                (pixels / CHEAP_CELL_AREA).min(regions.max(48).saturating_mul(MOST_CELLS * growth));
+            let cheap = (pixels / CHEAP_CELL_AREA)
+                .min(regions.max(FEW_REGIONS).saturating_mul(MOST_CELLS * growth));
             let wanted = (regions as u64 * fewest as u64).max(cheap as u64) * fineness as u64;
             // Small regions make do with cells of 2x2, since pixels would take four times as long.
             let quarter = pixels as u64 / 4;

@@ -1,0 +1,119 @@
+//! The pixel formats, and the one table that describes them.
+
+use super::Sample;
+
+/// What the channels mean. Colour is compared in CIELAB, and alpha is ignored.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, bytemuck::Contiguous)]
+#[repr(i32)]
+#[non_exhaustive]
+pub enum Format {
+    /// Grey, or any number of channels that are not colour. Each is scaled by its own values.
+    Plain = 0,
+    /// sRGB. 8-bit samples run from 0 to 255; other types are scaled by their values.
+    Rgb = 1,
+    /// As RGB, in OpenCV's order.
+    Bgr = 2,
+    /// As RGB, with alpha last.
+    Rgba = 3,
+    /// As BGR, with alpha last.
+    Bgra = 4,
+    /// As RGB, with alpha first.
+    Argb = 5,
+    /// As BGR, with alpha first.
+    Abgr = 6,
+    /// CIELAB as OpenCV stores it: floats as they are, or 8 bits as `2.55 L, a + 128, b + 128`.
+    Lab = 7,
+    /// One 16-bit sample a pixel, with red in the top five bits.
+    Rgb565 = 8,
+    /// 8-bit luma, then a plane of U, V pairs at half the width and height. All the YUV formats
+    /// are BT.601 with luma from 16 to 235.
+    Nv12 = 9,
+    /// As NV12, with V first.
+    Nv21 = 10,
+    /// 8-bit luma, then a U and a V plane at half the width and height.
+    I420 = 11,
+    /// Two 8-bit channels: luma, and U and V in turn.
+    Yuyv = 12,
+    /// Two 8-bit channels: U and V in turn, and luma.
+    Uyvy = 13,
+}
+
+/// How the samples of a pixel stand for its value.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Encoding {
+    Plain,
+    /// With the channels that hold red, green and blue.
+    Rgb([usize; 3]),
+    Lab,
+    Rgb565,
+    Yuv(Chroma),
+}
+
+/// Where U and V are. Each covers two columns and, in a view of its own, two rows.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Chroma {
+    /// In one view of two channels, with U in this one.
+    Pairs { u: usize },
+    /// In a view each.
+    Planes,
+    /// In turn, beside the channel that holds the luma.
+    Packed { luma: usize },
+}
+
+impl Format {
+    /// The channels in an image's `samples`, and what they stand for.
+    const fn layout(self) -> (usize, Encoding) {
+        use {Chroma::*, Encoding::*};
+        match self {
+            Self::Plain => (1, Plain),
+            Self::Rgb => (3, Rgb([0, 1, 2])),
+            Self::Bgr => (3, Rgb([2, 1, 0])),
+            Self::Rgba => (4, Rgb([0, 1, 2])),
+            Self::Bgra => (4, Rgb([2, 1, 0])),
+            Self::Argb => (4, Rgb([1, 2, 3])),
+            Self::Abgr => (4, Rgb([3, 2, 1])),
+            Self::Lab => (3, Lab),
+            Self::Rgb565 => (1, Rgb565),
+            Self::Nv12 => (1, Yuv(Pairs { u: 0 })),
+            Self::Nv21 => (1, Yuv(Pairs { u: 1 })),
+            Self::I420 => (1, Yuv(Planes)),
+            Self::Yuyv => (2, Yuv(Packed { luma: 0 })),
+            Self::Uyvy => (2, Yuv(Packed { luma: 1 })),
+        }
+    }
+
+    /// The channels in an image's `samples`; 1 for plain data, which may have any number.
+    pub const fn channels(self) -> usize {
+        self.layout().0
+    }
+
+    pub(super) const fn encoding(self) -> Encoding {
+        self.layout().1
+    }
+
+    /// The number of chroma views, and the channels in each.
+    pub(crate) const fn chroma_views(self) -> (usize, usize) {
+        match self.encoding() {
+            Encoding::Yuv(Chroma::Pairs { .. }) => (1, 2),
+            Encoding::Yuv(Chroma::Planes) => (2, 1),
+            Encoding::Yuv(Chroma::Packed { .. }) => (0, 0),
+            Encoding::Plain | Encoding::Rgb(_) | Encoding::Lab | Encoding::Rgb565 => (0, 0),
+        }
+    }
+
+    /// The type of its samples in a camera's frame.
+    pub(crate) const fn usual_sample(self) -> Sample {
+        match self.encoding() {
+            Encoding::Rgb565 => Sample::U16,
+            Encoding::Plain | Encoding::Rgb(_) | Encoding::Lab | Encoding::Yuv(_) => Sample::U8,
+        }
+    }
+
+    pub(super) fn accepts(self, sample: Sample) -> bool {
+        match self.encoding() {
+            Encoding::Plain | Encoding::Rgb(_) => true,
+            Encoding::Lab => sample == Sample::U8 || sample.is_float(),
+            Encoding::Rgb565 | Encoding::Yuv(_) => sample == self.usual_sample(),
+        }
+    }
+}

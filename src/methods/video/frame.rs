@@ -1,0 +1,51 @@
+//! The recipe for one frame: the stages of `fast`, with a head start from the last frame.
+
+use crate::error::Result;
+use crate::image::PlanesMut;
+use crate::methods::Job;
+use crate::methods::pipeline::{Pipeline, Preset};
+use crate::regions::EvenAreas;
+use crate::track::{Attempt, Tracker};
+use crate::workspace::Arena;
+
+/// `steadied` is room for the features of the cells.
+pub(super) fn run(
+    job: &Job<'_>,
+    preset: Preset,
+    tracker: &mut Tracker<'_>,
+    steadied: &mut [u8],
+    scratch: &mut [u8],
+    labels: &mut [i32],
+) -> Result<()> {
+    let (pipeline, runner) = (Pipeline::new(job, preset), &job.runner);
+    let grid = *pipeline.plan.coarsest();
+    let mut arena = Arena::new(scratch);
+
+    let mut pyramid = pipeline.build_pyramid(&job.raster, &mut arena, runner)?;
+    let mut steadied = PlanesMut::copy_of(&pyramid.cells().features, steadied);
+    let mut attempt = tracker.predict(&mut steadied, pyramid.cells().edges, grid.finest(), runner);
+    pyramid.replace_cells(steadied.finish());
+    pyramid.sharpen(runner)?;
+    let cells = pyramid.cells();
+
+    let mut buffers = pipeline.buffers_in(&mut arena, labels);
+    let mut regions = pipeline.cell_regions_in(&mut buffers);
+    loop {
+        pipeline.march(cells, &mut regions, tracker.head_start(grid.shape, attempt), runner)?;
+        if regions.graph.count() >= job.count || attempt == Attempt::Afresh {
+            break;
+        }
+        attempt = attempt.next();
+    }
+    let policy = &mut tracker.merge_policy(pipeline.merge_policy(cells));
+    let count = pipeline.merge(&mut regions, policy, runner)?;
+    tracker.remember(grid.shape, regions.labels.iter().copied());
+    pipeline.relax(&pyramid, count, buffers, runner)?;
+
+    let policy = &mut tracker.merge_policy(EvenAreas::new(&job.raster, 1.0));
+    if pipeline.enforce_connectivity(job, count, labels, policy, scratch)? {
+        let middles = (0..grid.shape.pixels()).map(|cell| labels[pipeline.plan.middle_pixel(cell)]);
+        tracker.remember(grid.shape, middles);
+    }
+    Ok(())
+}
