@@ -70,9 +70,9 @@ static void time_regions(const cv::Mat &samples, const cv::Mat &mat,
     on_map(
         "statistics",
         [&] {
-            with_room(room, spx_statistics, &map, &values, channels)(
+            with_room(room, spx_statistics_with, &map, &values, channels)(
                 sums.regions.data(), map.count, sums.means.data(), sums.variances.data(),
-                sums.means.size(), nullptr);
+                sums.minima.data(), sums.maxima.data(), sums.means.size(), nullptr);
         },
         [&](Map given) { return superpix::statistics(given, room, sums, &values, channels); });
     std::vector<Colour> colours(map.count), picture;
@@ -129,7 +129,9 @@ static void time_regions(const cv::Mat &samples, const cv::Mat &mat,
             "polygons",
             [&] {
                 size_t point_count, ring_count;
-                with_room(room, spx_polygon_sizes, &map)(&point_count, &ring_count);
+                check(spx_polygon_max_sizes(&map, &point_count, &ring_count));
+                rings.resize(ring_count);
+                points.resize(point_count);
                 with_room(room, spx_polygons, &map)(rings.data(), ring_count, points.data(),
                                                     point_count, nullptr);
             },

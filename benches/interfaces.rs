@@ -34,10 +34,10 @@ fn time_regions(tree: &Hierarchy<'_>, values: Values<'_>) -> Result<()> {
     let (mut offsets, mut entries) = (vec![0; count + 1], vec![0; pixels]);
 
     let mut regions = vec![Default::default(); count];
-    let [mut means, mut variances] = [(); 2].map(|()| vec![0.0; count * values.channels]);
+    let mut tables = [(); 4].map(|()| vec![0.0; count * values.channels]);
     time("statistics", analysis::statistics_workspace_size(map, values.channels), |room| {
-        let (means, variances) = (Some(&mut means[..]), Some(&mut variances[..]));
-        let outputs = Statistics { regions: Some(&mut regions), means, variances };
+        let [means, variances, minima, maxima] = tables.each_mut().map(|all| Some(&mut all[..]));
+        let outputs = Statistics { regions: Some(&mut regions), means, variances, minima, maxima };
         analysis::statistics(map, Some(values), room, outputs)
     });
     let colours = vec![0; 3 * count];
@@ -66,7 +66,7 @@ fn time_regions(tree: &Hierarchy<'_>, values: Values<'_>) -> Result<()> {
     });
     let (mut rings, mut points) = (Vec::new(), Vec::new());
     time("polygons", analysis::polygons_workspace_size(map), |room| {
-        let sizes = analysis::polygon_sizes(map, room)?;
+        let sizes = analysis::polygon_max_sizes(map)?;
         rings.resize(sizes.rings, Default::default());
         points.resize(sizes.points, Default::default());
         analysis::polygons(map, room, &mut rings, &mut points)

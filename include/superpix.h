@@ -493,6 +493,31 @@ typedef int32_t spx_outline;
 #endif // __cplusplus
 
 /**
+ * How the features of a region's pixels become one.
+ */
+enum spx_pooling
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : int32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    /**
+     * Their mean.
+     */
+    SPX_POOLING_MEAN = 0,
+    /**
+     * The greatest, in each channel.
+     */
+    SPX_POOLING_MAX = 1,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum spx_pooling spx_pooling;
+#else
+typedef int32_t spx_pooling;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+/**
  * The type of one sample, in the machine's byte order.
  */
 enum spx_sample
@@ -1351,6 +1376,14 @@ spx_status spx_polygon_sizes(const struct spx_label_map *map,
                              size_t *ring_count);
 
 /**
+ * As `spx_polygon_sizes`, but gives room that is enough rather than exact, in a fraction of the
+ * time. With that much room `spx_polygons` traces once, and otherwise twice.
+ */
+spx_status spx_polygon_max_sizes(const struct spx_label_map *map,
+                                 size_t *point_count,
+                                 size_t *ring_count);
+
+/**
  * Traces each 4-connected piece of each region of a 2-D map along the edges of its pixels. Rings
  * come in the order of their regions, and each outside is followed by its holes.
  *
@@ -1366,6 +1399,36 @@ spx_status spx_polygons(const struct spx_label_map *map,
                         struct spx_point *points,
                         size_t point_capacity,
                         size_t *ring_count);
+
+/**
+ * Sets `*bytes` to the workspace for `spx_pool` with features of so many channels.
+ */
+spx_status spx_pool_workspace_size(const struct spx_label_map *map, size_t channels, size_t *bytes);
+
+/**
+ * Pools a feature map, such as a network's, over each region. `pooling` is an `spx_pooling`.
+ *
+ * `features` has `width` by `height` by `depth` cells of any number of `channels`. It covers the
+ * same picture at any resolution; each pixel takes the features under its centre. Those under a
+ * pixel that is not masked must be finite as floats.
+ *
+ * `pooled` has room for `capacity` elements, at least the map's count times `channels`. It gets the
+ * channels of one region after another; 0 for an empty region.
+ *
+ * `count` may be null. It gets the map's count, or the amount that comes with a status.
+ */
+spx_status spx_pool(const struct spx_label_map *map,
+                    const struct spx_view *features,
+                    size_t width,
+                    size_t height,
+                    size_t depth,
+                    size_t channels,
+                    int32_t pooling,
+                    void *workspace,
+                    size_t workspace_size,
+                    float *pooled,
+                    size_t capacity,
+                    size_t *count);
 
 /**
  * Sets `*bytes` to the workspace for `spx_repair`.
@@ -1432,6 +1495,24 @@ spx_status spx_statistics(const struct spx_label_map *map,
                           double *variances,
                           size_t value_capacity,
                           size_t *count);
+
+/**
+ * As `spx_statistics`, and with the least and the greatest value of each channel in each region.
+ * `minima` and `maxima` are laid out as `means`, each with room for `value_capacity`, or null.
+ */
+spx_status spx_statistics_with(const struct spx_label_map *map,
+                               const struct spx_view *values,
+                               size_t channels,
+                               void *workspace,
+                               size_t workspace_size,
+                               struct spx_region *regions,
+                               size_t region_capacity,
+                               double *means,
+                               double *variances,
+                               double *minima,
+                               double *maxima,
+                               size_t value_capacity,
+                               size_t *count);
 
 /**
  * Sets each pixel of the dense `painted` to its region's value. Masked pixels are left as they are.

@@ -187,6 +187,9 @@ impl fmt::Display for Error {
             (Status::SeedRepeated | Status::SeedOutside | Status::SeedMasked, Some(seed)) => {
                 write!(formatter, " (seed {seed})")
             }
+            (Status::Label, Some(0)) => {
+                formatter.write_str(" (labels start at 0, and only a masked pixel is -1)")
+            }
             (_, Some(needed)) => write!(formatter, " ({needed} needed)"),
         }
     }

@@ -40,12 +40,22 @@ unsafe fn run(draw: &mut Draw<'_>) {
             unsafe { $call($($before,)* work.as_mut_ptr().cast(), work.len(), $($after,)* &mut number) }
         }};
     }
-    match draw.below(13) {
+    match draw.below(14) {
+        13 => {
+            let cells = draw.shape();
+            let features = draw.view(cells, channels, sample);
+            let (pooling, mut pooled) = (draw.code(2), marked::<f32>(draw.room(count * channels)));
+            let status = call!(spx_pool_workspace_size(&map, channels), spx_pool(&map, &features, cells.width, cells.height, cells.depth, channels, pooling; pooled.as_mut_ptr(), pooled.len()));
+            assert!(
+                !succeeded(status, &pooled)
+                    || pooled[..count * channels].iter().all(|value| value.is_finite())
+            );
+        }
         0 => {
             let mut regions = vec![unsafe { zeroed::<Region>() }; draw.room(count)];
             let mut means = marked::<f64>(count * channels);
-            let mut variances = means.clone();
-            let status = call!(spx_statistics_workspace_size(&map, channels), spx_statistics(&map, &values, channels; regions.as_mut_ptr(), regions.len(), means.as_mut_ptr(), variances.as_mut_ptr(), means.len()));
+            let [mut variances, mut minima, mut maxima] = [(); 3].map(|()| means.clone());
+            let status = call!(spx_statistics_workspace_size(&map, channels), spx_statistics_with(&map, &values, channels; regions.as_mut_ptr(), regions.len(), means.as_mut_ptr(), variances.as_mut_ptr(), minima.as_mut_ptr(), maxima.as_mut_ptr(), means.len()));
             assert!(
                 !succeeded(status, &means)
                     || regions.iter().map(|region| region.area).sum::<u64>() == valid as u64
@@ -153,6 +163,12 @@ unsafe fn run(draw: &mut Draw<'_>) {
             {
                 return;
             }
+            if draw.flag() {
+                assert_eq!(
+                    unsafe { spx_polygon_max_sizes(&map, &mut corners, &mut number) },
+                    Status::Ok
+                );
+            }
             let (mut rings, mut points) = unsafe {
                 (
                     vec![zeroed::<Ring>(); draw.room(number)],
@@ -171,7 +187,7 @@ unsafe fn run(draw: &mut Draw<'_>) {
                         .sum();
                     twice.abs() / 2 * if ring.is_hole != 0 { -1 } else { 1 }
                 };
-                assert_eq!(rings.iter().map(area).sum::<i32>(), valid as i32);
+                assert_eq!(rings[..number].iter().map(area).sum::<i32>(), valid as i32);
             }
         }
         8 => {

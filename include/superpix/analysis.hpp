@@ -14,20 +14,38 @@ inline Result count_regions(const int32_t *labels, size_t length) {
 
 struct Statistics {
     std::vector<spx_region> regions;
-    std::vector<double> means, variances;
+    std::vector<double> means, variances, minima, maxima;
 };
 
-/// Without `values`, there are no means or variances.
+/// Without `values`, there are only the `regions`.
 inline Result statistics(const spx_label_map &map, Workspace &workspace, Statistics &result,
                          const spx_view *values = nullptr, size_t channels = 0) {
     const Result bytes = detail::call(spx_statistics_workspace_size, &map, channels);
     if (!bytes) return bytes;
     result.regions.resize(map.count);
-    result.means.resize(map.count * channels);
-    result.variances.resize(map.count * channels);
-    return detail::call(spx_statistics, &map, values, channels, workspace.reserve(bytes.amount),
-                        bytes.amount, result.regions.data(), map.count, result.means.data(),
-                        result.variances.data(), result.means.size());
+    for (auto *table : {&result.means, &result.variances, &result.minima, &result.maxima})
+        table->resize(map.count * channels);
+    return detail::call(spx_statistics_with, &map, values, channels,
+                        workspace.reserve(bytes.amount), bytes.amount, result.regions.data(),
+                        map.count, result.means.data(), result.variances.data(),
+                        result.minima.data(), result.maxima.data(), result.means.size());
+}
+
+/// A feature map that covers the same picture as a label map, at any resolution.
+struct Features {
+    spx_view view;
+    size_t width, height, depth, channels;
+};
+
+/// `pooled` gets the channels of one region after another.
+inline Result pool(const spx_label_map &map, const Features &features, spx_pooling pooling,
+                   Workspace &workspace, Output<float> pooled) {
+    const Result bytes = detail::call(spx_pool_workspace_size, &map, features.channels);
+    if (!bytes) return bytes;
+    pooled.fit(map.count * features.channels);
+    return detail::call(spx_pool, &map, &features.view, features.width, features.height,
+                        features.depth, features.channels, pooling, workspace.reserve(bytes.amount),
+                        bytes.amount, pooled.data(), pooled.capacity());
 }
 
 /// `values` is any contiguous container with an element for each region.
@@ -125,15 +143,21 @@ inline Result polygons(const spx_label_map &map, Workspace &workspace, Output<sp
                        Output<spx_point> points) {
     const Result bytes = detail::call(spx_polygons_workspace_size, &map);
     if (!bytes) return bytes;
-    void *scratch = workspace.reserve(bytes.amount);
-    size_t point_count = 0;
+    size_t most_points = 0;
+    const Result most_rings = detail::call(spx_polygon_max_sizes, &map, &most_points);
+    if (!most_rings) return most_rings;
+    rings.fit(most_rings.amount);
+    points.fit(most_points);
     const Result ring_count =
-        detail::call(spx_polygon_sizes, &map, scratch, bytes.amount, &point_count);
+        detail::call(spx_polygons, &map, workspace.reserve(bytes.amount), bytes.amount,
+                     rings.data(), rings.capacity(), points.data(), points.capacity());
     if (!ring_count) return ring_count;
+    size_t point_count = 0;
+    for (size_t ring = 0; ring < ring_count.amount; ring++)
+        point_count += rings.data()[ring].length;
     rings.fit(ring_count.amount);
     points.fit(point_count);
-    return detail::call(spx_polygons, &map, scratch, bytes.amount, rings.data(), rings.capacity(),
-                        points.data(), points.capacity());
+    return ring_count;
 }
 
 inline Result repair(int32_t *labels, size_t width, size_t height, size_t depth, size_t min_area,

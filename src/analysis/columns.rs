@@ -6,13 +6,16 @@
 use super::Values;
 use crate::image::Element;
 use bytemuck::{Pod, Zeroable};
+use core::mem::replace;
 use core::ops::{AddAssign, Mul, Range, Sub};
 
 /// The most rows whose squared bytes fit a column's `i32`.
 pub(super) const MOST_ROWS: usize = 1 << 15;
 
 /// A sample type, and the type that it is summed in.
-pub(super) trait Summed: Element {
+pub(super) trait Summed: Element + PartialOrd + Into<f64> {
+    /// The least and the greatest value of no samples at all.
+    const NO_EXTREMES: [Self; 2];
     type Sum: Pod
         + From<Self>
         + Into<f64>
@@ -25,16 +28,20 @@ pub(super) trait Summed: Element {
     /// Only doubles can have squares out of range, so only they are multiplied by `gain`.
     #[inline(always)]
     fn widen(self, _gain: f64) -> Self::Sum {
-        self.into()
+        Self::Sum::from(self)
     }
 }
 
 macro_rules! summed {
-    ($($element:ty => $sum:ty),*) => { $(impl Summed for $element { type Sum = $sum; })* };
+    ($($element:ty => $sum:ty),*) => { $(impl Summed for $element {
+        const NO_EXTREMES: [Self; 2] = [Self::MAX, Self::MIN];
+        type Sum = $sum;
+    })* };
 }
 summed!(u8 => i32, u16 => f64, i16 => f64, f32 => f64);
 
 impl Summed for f64 {
+    const NO_EXTREMES: [Self; 2] = [Self::MAX, Self::MIN];
     type Sum = f64;
 
     #[inline(always)]
@@ -51,10 +58,13 @@ pub(super) struct ValueSums {
     anchor: f64,
     offsets: f64,
     squares: f64,
+    pub least: f64,
+    pub greatest: f64,
 }
 
 impl ValueSums {
-    pub const EMPTY: Self = Self { anchor: f64::NAN, offsets: 0.0, squares: 0.0 };
+    pub const EMPTY: Self =
+        Self { anchor: f64::NAN, offsets: 0.0, squares: 0.0, least: f64::MAX, greatest: f64::MIN };
 
     pub fn is_finite(&self) -> bool {
         self.squares.is_finite()
@@ -81,6 +91,8 @@ pub(super) struct Columns<'a, T: Summed> {
     anchors: &'a mut [T::Sum],
     offsets: &'a mut [T::Sum],
     squares: &'a mut [T::Sum],
+    /// The least and the greatest sample of each run, if they are wanted.
+    extremes: Option<[&'a mut [T]; 2]>,
 }
 
 /// The sums to carve for each column: a pixel of three channels may have a fourth as padding.
@@ -88,9 +100,25 @@ pub(super) fn lanes(channels: usize) -> usize {
     channels.next_multiple_of(4)
 }
 
+#[inline(always)]
+fn lesser<T: PartialOrd>(kept: T, new: T) -> T {
+    if new < kept { new } else { kept }
+}
+
+#[inline(always)]
+fn greater<T: PartialOrd>(kept: T, new: T) -> T {
+    if new > kept { new } else { kept }
+}
+
 impl<'a, T: Summed> Columns<'a, T> {
     /// Each array of `scratch` has [`lanes`] elements for each of `width` columns.
-    pub fn new(values: Values<'a>, gain: f64, width: usize, scratch: [&'a mut [f64]; 3]) -> Self {
+    pub fn new(
+        values: Values<'a>,
+        gain: f64,
+        width: usize,
+        with_extremes: bool,
+        scratch: [&'a mut [f64]; 5],
+    ) -> Self {
         let (strides, size) = (values.view.strides, size_of::<T>() as isize);
         let channel = if values.channels > 1 { strides.channel } else { size };
         let pixel = strides.x / size;
@@ -102,11 +130,18 @@ impl<'a, T: Summed> Columns<'a, T> {
             (true, false) => (values.channels - 1, (pixel as usize, -1)),
             (false, _) => (0, (1, width as isize)),
         };
-        let [anchors, offsets, squares] = scratch.map(|sums| {
+        let [anchors, offsets, squares, least, greatest] = scratch;
+        let extremes = with_extremes.then(|| {
+            let [least, greatest] = [least, greatest].map(bytemuck::cast_slice_mut);
+            least.fill(T::NO_EXTREMES[0]);
+            greatest.fill(T::NO_EXTREMES[1]);
+            [least, greatest]
+        });
+        let [anchors, offsets, squares] = [anchors, offsets, squares].map(|sums| {
             sums.fill(0.0);
             bytemuck::cast_slice_mut(sums)
         });
-        Self { values, gain, interleaved, first, steps, anchors, offsets, squares }
+        Self { values, gain, interleaved, first, steps, anchors, offsets, squares, extremes }
     }
 
     #[inline(always)]
@@ -156,7 +191,13 @@ impl<'a, T: Summed> Columns<'a, T> {
     }
 
     #[inline(always)]
-    fn add(&mut self, range: Range<usize>, samples: impl Iterator<Item = T>) {
+    fn add(&mut self, range: Range<usize>, samples: impl Iterator<Item = T> + Clone) {
+        if let Some([least, greatest]) = &mut self.extremes {
+            let extremes = least[range.clone()].iter_mut().zip(&mut greatest[range.clone()]);
+            for ((least, greatest), sample) in extremes.zip(samples.clone()) {
+                (*least, *greatest) = (lesser(*least, sample), greater(*greatest, sample));
+            }
+        }
         let sums = self.offsets[range.clone()].iter_mut().zip(&mut self.squares[range.clone()]);
         for (((offsets, squares), &anchor), sample) in sums.zip(&self.anchors[range]).zip(samples) {
             let value = sample.widen(self.gain);
@@ -169,11 +210,17 @@ impl<'a, T: Summed> Columns<'a, T> {
     /// Moves a column's run into its region's sums.
     #[inline(always)]
     pub fn finish(&mut self, column: usize, region: &mut [ValueSums]) {
-        let take = |sum: &mut T::Sum| -> f64 { core::mem::replace(sum, Zeroable::zeroed()).into() };
+        let take = |sum: &mut T::Sum| -> f64 { replace(sum, Zeroable::zeroed()).into() };
         for (channel, sums) in region.iter_mut().enumerate() {
             let index = self.index(column, channel);
             sums.offsets += take(&mut self.offsets[index]);
             sums.squares += take(&mut self.squares[index]);
+            if let Some([least, greatest]) = &mut self.extremes {
+                let [no_least, no_greatest] = T::NO_EXTREMES;
+                sums.least = lesser(sums.least, replace(&mut least[index], no_least).into());
+                sums.greatest =
+                    greater(sums.greatest, replace(&mut greatest[index], no_greatest).into());
+            }
         }
     }
 

@@ -92,11 +92,12 @@ pub struct Segmentation {
     pub count: usize,
 }
 
-/// One more than the largest label. Labels under -1 are refused.
+/// One more than the largest label. A label under -1 is refused with an amount of 0, since no
+/// count would hold it.
 pub fn count_regions(labels: &[i32]) -> Result<usize> {
     let (lowest, highest) = dispatch!(Vectors::Best.level(), _simd => extremes(labels));
     let count = (i64::from(highest) + 1) as usize;
-    if lowest >= -1 { Ok(count) } else { Err(Status::Label.with_amount(count as u64)) }
+    if lowest >= -1 { Ok(count) } else { Err(Status::Label.with_amount(0)) }
 }
 
 #[inline(always)]

@@ -24,6 +24,7 @@ mod members;
 mod outline;
 mod paint;
 mod polygons;
+mod pool;
 mod repair;
 mod statistics;
 mod votes;
@@ -34,8 +35,11 @@ pub use inputs::{LabelMap, Values, count_regions};
 pub use majority::{majority, majority_workspace_size, snap};
 pub use members::members;
 pub use outline::{Canvas, Outline, boundary_mask, overlay, overlay_workspace_size};
-pub use paint::paint;
-pub use polygons::{Point, PolygonSizes, Ring, polygon_sizes, polygons, polygons_workspace_size};
+pub use paint::{paint, paint_with};
+pub use polygons::{
+    Point, PolygonSizes, Ring, polygon_max_sizes, polygon_sizes, polygons, polygons_workspace_size,
+};
+pub use pool::{Pooling, pool, pool_workspace_size};
 pub use repair::{repair, repair_workspace_size};
 pub(crate) use statistics::Totals;
 pub use statistics::{Statistics, statistics, statistics_workspace_size};

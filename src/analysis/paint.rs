@@ -12,6 +12,26 @@ pub fn paint<T: Pod>(
     channels: usize,
     painted: &mut [T],
 ) -> Result<()> {
+    fill(map, values, channels, None, painted)
+}
+
+/// As [`paint`], but masked pixels get the `background`, which is as long as one value.
+pub fn paint_with<T: Pod>(
+    map: &LabelMap<'_>,
+    values: &[T],
+    background: &[T],
+    painted: &mut [T],
+) -> Result<()> {
+    fill(map, values, background.len(), Some(cast_slice(background)), painted)
+}
+
+fn fill<T: Pod>(
+    map: &LabelMap<'_>,
+    values: &[T],
+    channels: usize,
+    background: Option<&[u8]>,
+    painted: &mut [T],
+) -> Result<()> {
     map.check()?;
     Status::Channels.unless(channels > 0 && size_of::<T>() > 0)?;
     Status::Length.unless(map.count.checked_mul(channels) == Some(values.len()))?;
@@ -22,8 +42,8 @@ pub fn paint<T: Pod>(
     macro_rules! unrolled {
         ($($size:literal)*) => {
             match size {
-                $($size => copy_values(map.labels, values, $size, painted),)*
-                _ => copy_values(map.labels, values, size, painted),
+                $($size => copy_values(map.labels, values, background, $size, painted),)*
+                _ => copy_values(map.labels, values, background, size, painted),
             }
         };
     }
@@ -32,10 +52,18 @@ pub fn paint<T: Pod>(
 }
 
 #[inline(always)]
-fn copy_values(labels: &[i32], values: &[u8], size: usize, painted: &mut [u8]) {
+fn copy_values(
+    labels: &[i32],
+    values: &[u8],
+    background: Option<&[u8]>,
+    size: usize,
+    painted: &mut [u8],
+) {
     for (&label, pixel) in labels.iter().zip(painted.chunks_exact_mut(size)) {
         if label >= 0 {
             pixel.copy_from_slice(&values[label as usize * size..][..size]);
+        } else if let Some(background) = background {
+            pixel.copy_from_slice(&background[..size]);
         }
     }
 }

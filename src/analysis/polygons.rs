@@ -81,24 +81,56 @@ impl<'a> Tracer<'a> {
         Self { edges, piece_rings: arena.take(pixels), region_rings: arena.take(map.count) }
     }
 
-    /// Checks the input, finds the pieces and counts their rings.
-    fn count(map: &LabelMap<'_>, workspace: &'a mut [u8]) -> Result<(Self, PolygonSizes)> {
+    /// Checks the input, and finds the pieces.
+    fn new(map: &LabelMap<'_>, workspace: &'a mut [u8]) -> Result<Self> {
         map.check()?;
-        let mut tracer =
+        let tracer =
             Self::carve(&mut Arena::checked(workspace, polygons_workspace_size(map)?)?, map);
-        let Self { edges, piece_rings, region_rings } = &mut tracer;
-        edges.pieces.copy_from_slice(map.labels);
-        Pieces::find(edges.pieces, map.shape, piece_rings, Vectors::Best.level()).number(|_, _| {});
+        tracer.edges.pieces.copy_from_slice(map.labels);
+        let level = Vectors::Best.level();
+        Pieces::find(tracer.edges.pieces, map.shape, tracer.piece_rings, level).number(|_, _| {});
+        Ok(tracer)
+    }
 
+    /// Counts the rings, and writes them and their points as far as they fit, in the order in which
+    /// they are met. Until they are sorted, `is_hole` has the ring's piece above its lowest bit.
+    fn trace(&mut self, labels: &[i32], rings: &mut [Ring], points: &mut [Point]) -> PolygonSizes {
+        let Self { edges, piece_rings, region_rings } = self;
         let mut sizes = PolygonSizes::default();
         region_rings.fill(0);
-        edges.trace(&mut [], |Traced { pixel, piece, is_hole, points }| {
+        edges.trace(points, |Traced { pixel, piece, is_hole, points }| {
+            let region = labels[pixel];
             piece_rings[piece] = if is_hole { piece_rings[piece] + 1 } else { 1 };
-            region_rings[map.labels[pixel] as usize] += 1;
+            region_rings[region as usize] += 1;
+            if let Some(ring) = rings.get_mut(sizes.rings) {
+                let is_hole = (piece as u32) << 1 | u32::from(is_hole);
+                *ring = Ring { region, is_hole, first: points.start, length: points.len() };
+            }
             sizes = PolygonSizes { rings: sizes.rings + 1, points: points.end };
         });
-        start_cursors(region_rings);
-        Ok((tracer, sizes))
+        sizes
+    }
+
+    /// Sorts all the traced rings by region and then by piece, in place and in linear time.
+    fn sort(self, rings: &mut [Ring]) {
+        start_cursors(self.region_rings);
+        // Each ring's piece makes way for the place that the ring goes to.
+        for ring in &mut *rings {
+            let (next, is_hole) =
+                (&mut self.piece_rings[ring.is_hole as usize >> 1], ring.is_hole & 1);
+            if is_hole == 0 {
+                let cursor = &mut self.region_rings[ring.region as usize];
+                (*next, *cursor) = (*cursor as i32, *cursor + *next as u32);
+            }
+            ring.is_hole = (*next as u32) << 1 | is_hole;
+            *next += 1;
+        }
+        for index in 0..rings.len() {
+            while rings[index].is_hole as usize >> 1 != index {
+                rings.swap(index, rings[index].is_hole as usize >> 1);
+            }
+            rings[index].is_hole &= 1;
+        }
     }
 }
 
@@ -182,31 +214,47 @@ pub fn polygons_workspace_size(map: &LabelMap<'_>) -> Result<usize> {
     map.workspace_size(|arena| Tracer::carve(arena, map))
 }
 
-/// The room that [`polygons`] needs.
+/// Exactly the room that [`polygons`] needs. It takes about as long as that call.
 pub fn polygon_sizes(map: &LabelMap<'_>, workspace: &mut [u8]) -> Result<PolygonSizes> {
-    Ok(Tracer::count(map, workspace)?.1)
+    Ok(Tracer::new(map, workspace)?.trace(map.labels, &mut [], &mut []))
+}
+
+/// Room that is enough for [`polygons`], found without tracing.
+pub fn polygon_max_sizes(map: &LabelMap<'_>) -> Result<PolygonSizes> {
+    polygons_workspace_size(map)?;
+    map.check()?;
+    Ok(max_sizes(map))
+}
+
+/// Each ring runs along the top of some vertical run of pixels. A run adds at most its four corners
+/// and a ring's closing point.
+fn max_sizes(map: &LabelMap<'_>) -> PolygonSizes {
+    let (width, labels) = (map.shape.width, map.labels);
+    let starts_run = |(label, above): (&i32, &i32)| u32::from((label != above) & (*label >= 0));
+    let later = dispatch!(Vectors::Best.level(), _simd => labels[width..].iter().zip(labels).map(starts_run).sum::<u32>());
+    let runs = later as usize + labels[..width].iter().filter(|&&label| label >= 0).count();
+    PolygonSizes { rings: runs, points: 5 * runs }
 }
 
 /// Traces each 4-connected piece of each region along the edges of its pixels. Rings come in the
 /// order of their regions, and each outside is followed by its holes.
+///
+/// With the room of [`polygon_max_sizes`] it traces once. With less it traces twice, first to see
+/// whether all will fit.
 pub fn polygons(
     map: &LabelMap<'_>,
     workspace: &mut [u8],
     rings: &mut [Ring],
     points: &mut [Point],
 ) -> Result<PolygonSizes> {
-    let (Tracer { mut edges, piece_rings, region_rings }, sizes) = Tracer::count(map, workspace)?;
-    let rings = fit_output(rings, sizes.rings)?;
-    let points = fit_output(points, sizes.points)?;
-    edges.trace(points, |Traced { pixel, piece, is_hole, points }| {
-        let (region, next) = (map.labels[pixel], &mut piece_rings[piece]);
-        if !is_hole {
-            let cursor = &mut region_rings[region as usize];
-            (*next, *cursor) = (*cursor as i32, *cursor + *next as u32);
-        }
-        rings[*next as usize] =
-            Ring { region, is_hole: is_hole.into(), first: points.start, length: points.len() };
-        *next += 1;
-    });
+    let mut tracer = Tracer::new(map, workspace)?;
+    let most = max_sizes(map);
+    if rings.len() < most.rings || points.len() < most.points {
+        let needed = tracer.trace(map.labels, &mut [], &mut []);
+        fit_output(rings, needed.rings)?;
+        fit_output(points, needed.points)?;
+    }
+    let sizes = tracer.trace(map.labels, rings, points);
+    tracer.sort(&mut rings[..sizes.rings]);
     Ok(sizes)
 }

@@ -1,4 +1,4 @@
-//! The geometry of each region, and the mean and variance of its values, in one pass.
+//! The geometry of each region, and the mean, variance and extremes of its values, in one pass.
 
 use super::columns::{Columns, MOST_ROWS, Summed, ValueSums, lanes};
 use super::geometry::GeometrySums;
@@ -25,6 +25,10 @@ pub struct Statistics<'a> {
     pub means: Option<&'a mut [f64]>,
     /// As `means`: the mean squared distance from the mean.
     pub variances: Option<&'a mut [f64]>,
+    /// As `means`: the least value.
+    pub minima: Option<&'a mut [f64]>,
+    /// As `means`: the greatest value.
+    pub maxima: Option<&'a mut [f64]>,
 }
 
 /// The sums over each region. Its arrays have a first entry for the masked pixels, which spares a
@@ -35,9 +39,10 @@ pub(crate) struct Totals<'a> {
     channels: usize,
     /// Without it, the geometry has only the area.
     with_geometry: bool,
+    with_extremes: bool,
     /// For each column of a strip, the row at which its run began.
     tops: &'a mut [u32],
-    column_sums: [&'a mut [f64]; 3],
+    column_sums: [&'a mut [f64]; 5],
 }
 
 /// The workspace for [`statistics`] with values of so many channels, or with 0 for none.
@@ -60,12 +65,14 @@ pub fn statistics(
     let channels = values.channels;
     let mut arena = Arena::checked(workspace, statistics_workspace_size(map, channels)?)?;
     let regions = outputs.regions.map(|regions| fit_output(regions, map.count)).transpose()?;
-    let means = outputs.means.map(|means| fit_output(means, map.count * channels)).transpose()?;
-    let variances =
-        outputs.variances.map(|all| fit_output(all, map.count * channels)).transpose()?;
+    let [means, variances, minima, maxima] =
+        [outputs.means, outputs.variances, outputs.minima, outputs.maxima]
+            .map(|output| output.map(|all| fit_output(all, map.count * channels)).transpose());
+    let (means, variances, minima, maxima) = (means?, variances?, minima?, maxima?);
 
     let mut totals = Totals::carve(&mut arena, map, channels);
     totals.with_geometry = regions.is_some();
+    totals.with_extremes = minima.is_some() || maxima.is_some();
     Status::NotFinite.unless(totals.measure(map, values, 1.0))?;
     for (region, geometry) in regions.into_iter().flatten().zip(&totals.geometry[1..]) {
         *region = geometry.region();
@@ -76,6 +83,14 @@ pub fn statistics(
     }
     for (index, variance) in variances.into_iter().flatten().enumerate() {
         *variance = moments(index).1;
+    }
+    let sums = &totals.values[channels..];
+    let or_zero = |sums: &ValueSums, value| if sums.least <= sums.greatest { value } else { 0.0 };
+    for (minimum, sums) in minima.into_iter().flatten().zip(sums) {
+        *minimum = or_zero(sums, sums.least);
+    }
+    for (maximum, sums) in maxima.into_iter().flatten().zip(sums) {
+        *maximum = or_zero(sums, sums.greatest);
     }
     Ok(())
 }
@@ -88,8 +103,9 @@ impl<'a> Totals<'a> {
             values: arena.take_each(map.count + 1, channels),
             channels,
             with_geometry: false,
+            with_extremes: false,
             tops: arena.take(width),
-            column_sums: [(); 3].map(|()| arena.take_each(width, lanes(channels))),
+            column_sums: [(); 5].map(|()| arena.take_each(width, lanes(channels))),
         }
     }
 
@@ -101,7 +117,7 @@ impl<'a> Totals<'a> {
         let mut sums = core::mem::take(&mut self.column_sums);
         with_sample_type!(values.view.sample, T => {
             let scratch = sums.each_mut().map(|sums| &mut **sums);
-            let mut columns = Columns::<T>::new(values, gain, self.tops.len(), scratch);
+            let mut columns = Columns::<T>::new(values, gain, self.tops.len(), self.with_extremes, scratch);
             // A constant number of channels unrolls the work on each run.
             match values.channels {
                 3 => dispatch!(level, simd => self.add_map(simd, map, &mut columns, 3)),

@@ -4,6 +4,7 @@ mod adjacency;
 #[path = "../common/mod.rs"]
 mod common;
 mod outlines;
+mod pool;
 mod refusals;
 mod repair;
 mod statistics;

@@ -56,6 +56,11 @@ pub fn trace(map: &LabelMap<'_>) -> (Vec<Ring>, Vec<Point>) {
     let mut rings = vec![Ring::default(); sizes.rings];
     let mut points = vec![Point::default(); sizes.points];
     assert_eq!(polygons(map, workspace, &mut rings, &mut points), Ok(sizes));
+
+    let most = polygon_max_sizes(map).unwrap();
+    let mut roomy = (vec![Ring::default(); most.rings], vec![Point::default(); most.points]);
+    assert_eq!(polygons(map, workspace, &mut roomy.0, &mut roomy.1), Ok(sizes));
+    assert!(roomy.0.starts_with(&rings) && roomy.1.starts_with(&points));
     (rings, points)
 }
 

@@ -8,7 +8,7 @@ fn only_masked_values_may_be_nan() {
     let (shape, samples) = (Shape::image(1, 4), [1.0, f32::NAN, 2.0, 4.0]);
     let values = Values::packed(&samples, shape, 1);
     let masked = LabelMap::new(&[0, -1, 0, 1], shape).unwrap();
-    assert_eq!(measure(&masked, values).unwrap().1, [1.5, 4.0]);
+    assert_eq!(measure(&masked, values).unwrap().1[0], [1.5, 4.0]);
     assert_eq!(graph(&masked, Contrast::Difference(values), 2).unwrap()[0].3, 2.0);
     let exposed = LabelMap::new(&[0, 1, 0, 1], shape).unwrap();
     assert_fails(measure(&exposed, values), Status::NotFinite, None);
@@ -22,7 +22,7 @@ fn each_fault_has_its_status_and_the_size_needed() {
     let map = LabelMap::new(&[0, 1, 2, -1], shape).unwrap();
     let mut outline = |map| boundary_mask(&map, Outline::Thin, &mut mask);
     assert_fails(outline(LabelMap { count: 2, ..map }), Label, Some(3));
-    assert_fails(outline(LabelMap { labels: &[0, 0, 0, -2], ..map }), Label, Some(1));
+    assert_fails(outline(LabelMap { labels: &[0, 0, 0, -2], ..map }), Label, Some(0));
     assert_fails(outline(LabelMap { labels: &[0, 0, 0, i32::MAX], ..map }), Label, Some(1 << 31));
     assert_fails(outline(LabelMap { labels: &[0; 3], ..map }), Length, None);
     assert_fails(outline(LabelMap { count: usize::MAX, ..map }), TooLarge, None);

@@ -1,29 +1,26 @@
-//! Areas, boxes, moments, means and variances.
+//! Areas, boxes, moments, means, variances and extremes.
 
 use super::*;
 
-type Measures = (Vec<Region>, Vec<f64>, Vec<f64>);
+type Measures = (Vec<Region>, [Vec<f64>; 4]);
 
 pub fn measure(map: &LabelMap<'_>, values: Values<'_>) -> superpix::Result<Measures> {
     let mut regions = vec![Region::default(); map.count];
-    let [mut means, mut variances] = [(); 2].map(|()| vec![-1.0; map.count * values.channels]);
-    let outputs = Statistics {
-        regions: Some(&mut regions),
-        means: Some(&mut means),
-        variances: Some(&mut variances),
-    };
+    let mut tables = [(); 4].map(|()| vec![-1.0; map.count * values.channels]);
+    let [means, variances, minima, maxima] = tables.each_mut().map(|all| Some(&mut all[..]));
+    let outputs = Statistics { regions: Some(&mut regions), means, variances, minima, maxima };
     statistics(
         map,
         Some(values),
         &mut workspace(statistics_workspace_size(map, values.channels)),
         outputs,
     )?;
-    Ok((regions, means, variances))
+    Ok((regions, tables))
 }
 
 fn check_statistics<T: Element + Into<f64>>(map: &LabelMap<'_>, samples: &[T], channels: usize) {
     let measured = measure(map, Values::packed(samples, map.shape, channels)).unwrap();
-    let (regions, means, variances) = &measured;
+    let (regions, [means, variances, minima, maxima]) = &measured;
     for (label, region) in regions.iter().enumerate() {
         let pixels = pixels_of(map, label);
         let along = |axis: usize| pixels.iter().map(move |&pixel| position(map.shape, pixel)[axis]);
@@ -42,6 +39,8 @@ fn check_statistics<T: Element + Into<f64>>(map: &LabelMap<'_>, samples: &[T], c
             let values = || pixels.iter().map(|pixel| samples[pixel * channels + channel].into());
             let (centre, index) = (mean(values()), label * channels + channel);
             assert_close(means[index], centre, 1e-12);
+            assert_eq!(minima[index], values().reduce(f64::min).unwrap_or(0.0));
+            assert_eq!(maxima[index], values().reduce(f64::max).unwrap_or(0.0));
             assert_close(
                 variances[index],
                 mean(values().map(|value: f64| (value - centre).powi(2))),

@@ -24,6 +24,9 @@ fn members_and_paint_agree_with_the_labels() {
                 values.chunks(channels).nth(label as usize).unwrap_or(&[0; 8][..channels])
             );
         }
+        let mut filled = vec![9; painted.len()];
+        paint_with(map, &values, &[0; 8][..channels], &mut filled).unwrap();
+        assert_eq!(filled, painted);
     });
 }
 

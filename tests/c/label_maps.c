@@ -20,6 +20,28 @@ static void statistics(void) {
     GIVES(OVERLAP, spx_statistics(&map, &values, 1, scratch(bytes), bytes, NULL, 0, means, means,
                                   COUNT, NULL));
     GIVES(TOO_LARGE, spx_statistics_workspace_size(&map, SIZE_MAX, &bytes));
+
+    double *minima = output(sizeof(double[COUNT])), *maxima = output(sizeof(double[COUNT]));
+    OK(spx_statistics_workspace_size(&map, 1, &bytes));
+    TRY_WORKSPACES(bytes, spx_statistics_with(&map, &values, 1, workspace, size, NULL, 0, NULL,
+                                              NULL, minima, maxima, COUNT, &amount));
+    for (int i = 0; i < COUNT; i++) CHECK(minima[i] == 10 * i && maxima[i] == 10 * i);
+}
+
+static void pooling(void) {
+    /* Two cells side by side, of two channels each. */
+    const spx_view cells = {input((uint8_t[]){1, 2, 3, 4}, 4), SPX_SAMPLE_U8, 2, 4, 4, 1};
+    float *pooled = output(sizeof(float[2 * COUNT]));
+    OK(spx_pool_workspace_size(&map, 2, &bytes));
+    TRY_WORKSPACES(bytes, spx_pool(&map, &cells, 2, 1, 1, 2, SPX_POOLING_MEAN, workspace, size,
+                                   pooled, 2 * COUNT, &amount));
+    for (int i = 0; i < 2 * COUNT; i++) CHECK(pooled[i] == (float)(1 + i % 2 + 2 * (i >= COUNT)));
+    GIVES(OPTION,
+          spx_pool(&map, &cells, 2, 1, 1, 2, 7, scratch(bytes), bytes, pooled, 2 * COUNT, NULL));
+    GIVES(NULL_POINTER,
+          spx_pool(&map, NULL, 2, 1, 1, 2, 0, scratch(bytes), bytes, pooled, 2 * COUNT, NULL));
+    GIVES(OUTPUT_TOO_SMALL,
+          spx_pool(&map, &cells, 2, 1, 1, 2, 0, scratch(bytes), bytes, pooled, COUNT, NULL));
 }
 
 static void painting(void) {
@@ -52,6 +74,8 @@ static void members(void) {
 
 static void outlines(void) {
     uint8_t *mask = output(PIXELS), *picture = output(PIXELS);
+    GIVES(NULL_POINTER, spx_boundary_mask(NULL, 0, mask, PIXELS, NULL));
+    GIVES(OVERLAP, spx_boundary_mask(&map, 0, (uint8_t *)(uintptr_t)map.labels, PIXELS, NULL));
     const void *white = input("\xFF", 1);
     OK(spx_overlay_workspace_size(&map, &bytes));
     for (int32_t style = 0; style <= SPX_OUTLINE_OPENCV_THICK; style++) {
@@ -67,6 +91,8 @@ static void outlines(void) {
 static void polygons(void) {
     size_t point_count, ring_count;
     OK(spx_polygons_workspace_size(&map, &bytes));
+    OK(spx_polygon_max_sizes(&map, &point_count, &ring_count));
+    CHECK(ring_count == WIDTH && point_count == 5 * WIDTH);
     OK(spx_polygon_sizes(&map, scratch(bytes), bytes, &point_count, &ring_count));
     CHECK(ring_count == COUNT && point_count == 5 * COUNT);
     spx_ring *rings = output(ring_count * sizeof *rings);
@@ -169,6 +195,7 @@ static void all(void) {
     OK(spx_count_regions(map.labels, PIXELS, &map.count));
     CHECK(map.count == COUNT);
     statistics();
+    pooling();
     painting();
     voting();
     members();

@@ -138,6 +138,12 @@ void analyses_a_label_map() {
     CHECK(superpix::polygons(map, workspace, rings, points).value() == 3);
     CHECK(rings.size() == 3 && points.size() == 15);
 
+    const uint8_t cell[] = {4, 9};
+    const superpix::Features features = {{cell, SPX_SAMPLE_U8, 2, 2, 2, 1}, 1, 1, 1, 2};
+    std::vector<float> pooled;
+    OK(superpix::pool(map, features, SPX_POOLING_MAX, workspace, pooled).status);
+    CHECK((pooled == std::vector<float>{4, 9, 4, 9, 4, 9}));
+
     superpix::Adjacency links;
     CHECK(superpix::adjacency(map, workspace, links).value() == 4);
     CHECK((links.neighbours == Indices{1, 0, 2, 1} && links.lengths == Indices{1, 1, 1, 1}));

@@ -2,8 +2,9 @@
 
 mod lists;
 mod outlines;
+mod pool;
 mod repair;
 mod statistics;
 mod values;
 
-pub use self::{lists::*, outlines::*, repair::*, statistics::*, values::*};
+pub use self::{lists::*, outlines::*, pool::*, repair::*, statistics::*, values::*};

@@ -97,6 +97,25 @@ pub unsafe extern "C" fn spx_polygon_sizes(
     }
 }
 
+/// As `spx_polygon_sizes`, but gives room that is enough rather than exact, in a fraction of the
+/// time. With that much room `spx_polygons` traces once, and otherwise twice.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn spx_polygon_max_sizes(
+    map: *const spx_label_map,
+    point_count: *mut usize,
+    ring_count: *mut usize,
+) -> Status {
+    unsafe {
+        with_map(map, ring_count, |map, buffers| {
+            buffers.output(ring_count, 1)?;
+            let point_count = buffers.output(point_count, 1)?;
+            let sizes = analysis::polygon_max_sizes(map)?;
+            point_count[0] = sizes.points;
+            Ok(sizes.rings)
+        })
+    }
+}
+
 /// Traces each 4-connected piece of each region of a 2-D map along the edges of its pixels. Rings
 /// come in the order of their regions, and each outside is followed by its holes.
 ///

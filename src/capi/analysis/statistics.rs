@@ -42,6 +42,44 @@ pub unsafe extern "C" fn spx_statistics(
     value_capacity: usize,
     count: *mut usize,
 ) -> Status {
+    let none = core::ptr::null_mut();
+    unsafe {
+        spx_statistics_with(
+            map,
+            values,
+            channels,
+            workspace,
+            workspace_size,
+            regions,
+            region_capacity,
+            means,
+            variances,
+            none,
+            none,
+            value_capacity,
+            count,
+        )
+    }
+}
+
+/// As `spx_statistics`, and with the least and the greatest value of each channel in each region.
+/// `minima` and `maxima` are laid out as `means`, each with room for `value_capacity`, or null.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn spx_statistics_with(
+    map: *const spx_label_map,
+    values: *const spx_view,
+    channels: usize,
+    workspace: *mut c_void,
+    workspace_size: usize,
+    regions: *mut Region,
+    region_capacity: usize,
+    means: *mut f64,
+    variances: *mut f64,
+    minima: *mut f64,
+    maxima: *mut f64,
+    value_capacity: usize,
+    count: *mut usize,
+) -> Status {
     unsafe {
         with_map(map, count, |map, buffers| {
             let values = read_values(values, channels, map.shape, buffers)?;
@@ -49,6 +87,8 @@ pub unsafe extern "C" fn spx_statistics(
                 regions: buffers.optional(regions, region_capacity)?,
                 means: buffers.optional(means, value_capacity)?,
                 variances: buffers.optional(variances, value_capacity)?,
+                minima: buffers.optional(minima, value_capacity)?,
+                maxima: buffers.optional(maxima, value_capacity)?,
             };
             let workspace = buffers.output(workspace.cast(), workspace_size)?;
             analysis::statistics(map, values, workspace, outputs).map(|()| map.count)

@@ -22,6 +22,7 @@ pub fn csv(map: &LabelMap<'_>, values: Values<'_>, renewed: Option<&[u8]>) -> Re
         regions: Some(&mut regions),
         means: Some(&mut means),
         variances: Some(&mut variances),
+        ..Statistics::default()
     };
     analysis::statistics(map, Some(values), &mut workspace, outputs)?;
 
