@@ -14,7 +14,7 @@ import numpy as np
 from skimage import color, filters, graph, measure, segmentation
 
 import superpix
-import superpix_analysis as analysis
+from superpix import analysis
 
 SIZE, COUNT, ROUNDS = (1920, 1080), 2000, 30
 PROPERTIES = ("area", "centroid", "bbox", "inertia_tensor", "intensity_mean", "intensity_std")

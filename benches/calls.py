@@ -10,9 +10,8 @@ from cases import Case
 from common import Array
 from rasterio import features
 
-import superpix_analysis as analysis
-import superpix_metrics as metrics
-from superpix_hierarchy import Hierarchy, hierarchy
+from superpix import analysis, metrics
+from superpix.hierarchy import Hierarchy, hierarchy
 
 Call = Callable[[], object]
 CLASSES = 5
@@ -29,7 +28,7 @@ class Regions(NamedTuple):
 
     @staticmethod
     def of(case: Case) -> "Regions":
-        tree = hierarchy(case.image, case.count_asked, mask=case.mask)
+        tree = hierarchy(case.image, case.count_asked, channel_axis=-1, mask=case.mask)
         colours = np.zeros((case.count_asked, 3), np.uint8)
         # Mirrored, the top of the hierarchy is a class map whose borders cross the regions.
         classes = tree.cut(CLASSES)[..., ::-1].copy()
@@ -48,7 +47,7 @@ def own_calls(regions: Regions) -> dict[str, Call]:
         "adjacency": lambda: analysis.adjacency(labels, count=count),
         "members": lambda: analysis.members(labels, count=count),
         "boundary_mask": lambda: analysis.boundary_mask(labels),
-        "overlay": lambda: analysis.overlay(labels, picture, 255),
+        "overlay": lambda: analysis.overlay(labels, picture, 255, in_place=True),
         "polygons": lambda: analysis.polygons(labels, count=count),
         "repair": lambda: analysis.repair(labels),
         "cut": lambda: tree.cut(CLASSES),

@@ -35,7 +35,9 @@ class Case(NamedTuple):
         return METHODS[:-1] if self.is_volume else METHODS
 
     def segment(self, method: str = "fast") -> Array:
-        return superpix.segment(self.image, self.count_asked, method=method, mask=self.mask)
+        return superpix.segment(
+            self.image, self.count_asked, method=method, channel_axis=-1, mask=self.mask
+        )
 
 
 def _counts(name: str, image: Array, usual: int) -> Iterator[Case]:

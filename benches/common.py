@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from PIL import Image
 from scipy.io import loadmat
 
-import superpix_metrics as metrics
+from superpix import metrics
 
 ROOT = Path(__file__).resolve().parent.parent
 

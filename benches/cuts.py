@@ -15,8 +15,8 @@ from common import Array, Sample, best_time, load_bsds, mean_figures, read_rgb, 
 from peers import measure, opencv_slic, timed
 
 from superpix import segment
-from superpix_cuts import cuts
-from superpix_hierarchy import hierarchy
+from superpix.cuts import cuts
+from superpix.hierarchy import hierarchy
 
 COUNT = 400
 VARIANTS: dict[str, dict[str, Any]] = {

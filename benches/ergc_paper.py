@@ -17,9 +17,7 @@ from matplotlib.figure import Figure
 from peers import PEERS, Method, timed
 from PIL import Image
 
-import superpix_ergc
-import superpix_metrics
-from superpix import as_int32
+import superpix
 
 COUNTS = (100, 200, 400, 1200)
 TITLES = {
@@ -34,7 +32,7 @@ PAPER_TIMES |= {name: 0.94 for name in PEERS if name.endswith("SLIC")}
 
 
 def variant(**settings: Any) -> Method:
-    return lambda image, count: timed(lambda: superpix_ergc.ergc(image, count, **settings).labels)
+    return lambda image, count: timed(lambda: superpix.ergc.ergc(image, count, **settings).labels)
 
 
 def grid(image: Array, count: int) -> tuple[Array, float]:
@@ -66,9 +64,8 @@ def evaluate(method: Method, sample: Sample, count: int) -> Figures:
     labels, own_time = method(sample.image, count)
     # CPU time leaves out other programs, and a peer's own figure leaves out its wrapper.
     elapsed = min(own_time, 1000 * (time.thread_time() - start))
-    labels = as_int32("labels", labels)
-    fits = [superpix_metrics.agreement(labels, truth) for truth in sample.truths]
-    shapes = superpix_metrics.regularity(labels)
+    fits = [superpix.metrics.agreement(labels, truth) for truth in sample.truths]
+    shapes = superpix.metrics.regularity(labels)
     return {
         "count": shapes.regions,
         "recall": float(np.mean([fit.boundary_recall for fit in fits if fit.truth_boundary])),

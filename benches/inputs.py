@@ -13,6 +13,8 @@ from common import Array, Sample, best_time, load_bsds, read_rgb, score, table
 from peers import itk_slic, measure, ours
 
 import superpix
+from superpix import _native
+from superpix._problem import describe
 
 
 def to_nv12(image: Array) -> Array:
@@ -47,16 +49,6 @@ def forms_table(samples: Sequence[Sample], frame: Array) -> str:
     return table(["Form", "ASA at 400", "ms at 1080p", "Over RGB"], rows)
 
 
-def with_kept_buffers(image: Array, count: int, threads: int) -> Callable[[], int]:
-    """The C call alone: mapping gigabytes of fresh pages takes about as long as segmenting."""
-    problem = superpix.Problem(image, count, "fast", {"threads": threads})
-    workspace = np.empty(problem.size("spx_workspace_size"), np.uint8)
-    labels, buffer = np.empty(problem.shape, np.int32), superpix.buffer
-    return lambda: superpix.call(
-        "spx_segment", *problem.structs, *buffer(workspace), *buffer(labels)
-    )
-
-
 def memory_table() -> str:
     rows = []
     for shape, count in (
@@ -68,9 +60,7 @@ def memory_table() -> str:
         image, cells = np.broadcast_to(np.uint8(0), shape), []
         mask = image[..., 0]
         for method, masked in (("fast", None), ("fast", mask), ("accurate", None)):
-            size = superpix.Problem(image, count, method, {"mask": masked}).size(
-                "spx_workspace_size"
-            )
+            size = _native.workspace_size(describe(image, count, method, {"mask": masked}))
             cells.append(f"{size / mask.size:.1f}")
         name = "x".join(map(str, shape[-2::-1])) + (" colour" if shape[-1] == 3 else " grey")
         rows.append([name, count, *cells])
@@ -84,7 +74,9 @@ def sizes_table(frame: Array) -> str:
         image = np.tile(frame, (down, across, 1))
         pixels, repeats = image.size // 3, max(3, 100 // (across * down))
         count = 2000 * across * down
-        one, two = (best_time(with_kept_buffers(image, count, n), repeats) for n in (1, 2))
+        one, two = (
+            best_time(partial(superpix.segment, image, count, threads=n), repeats) for n in (1, 2)
+        )
         figures = f"{one:.1f}", f"{1e6 * one / pixels:.2f}", f"{one / two:.2f}x"
         rows.append([f"{pixels / 1e6:.0f}", *figures])
     return table(["Megapixels", "ms", "ns a pixel", "Gain from two threads"], rows)

@@ -18,8 +18,6 @@ from calls import CLASSES, Regions, own_calls
 from cases import METHODS, Case, from_arguments
 from common import ROOT, least_time, milliseconds, table
 
-import superpix
-
 RELEASE = ROOT / "target" / "release"
 INTERFACES = ("C", "Rust", "C++", "OpenCV", "Python")
 # The tool's arguments for each call that it makes beyond segmenting.
@@ -49,7 +47,8 @@ def time_programs(programs: Sequence[Path], case: Case, folder: Path) -> Iterato
     files = folder / "samples", folder / "mask"
     case.image.tofile(files[0])
     files[1].write_bytes(b"" if case.mask is None else case.mask.tobytes())
-    numbers = *superpix.sides(case.image.shape[:-1]), case.image.shape[-1], case.count_asked
+    sides = (*case.image.shape[-2::-1], 1)[:3]
+    numbers = *sides, case.image.shape[-1], case.count_asked
     for program in programs:
         for interface, name, time in map(str.split, run(program, *files, *numbers).splitlines()):
             yield interface, name, float(time)

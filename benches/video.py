@@ -9,7 +9,7 @@ from fast_slic.avx2 import SlicAvx2
 from PIL import Image
 
 import superpix
-from superpix_video import Video
+from superpix.video import Video
 
 COUNT = 400
 METHODS = ("fast", "accurate")

@@ -9,7 +9,7 @@ import sys
 import numpy as np
 from scipy.spatial import KDTree
 
-import superpix_graph
+import superpix
 from superpix import Array
 
 NEIGHBOURS = 12
@@ -23,12 +23,12 @@ def scan_of_a_box(count: int) -> tuple[Array, Array]:
     return points + rng.normal(0, 0.001, points.shape), faces
 
 
-def neighbour_graph(points: Array) -> superpix_graph.Graph:
+def neighbour_graph(points: Array) -> superpix.graph.Graph:
     """Links each point to its nearest, and describes it by the plane that they lie in."""
     lengths, nearest = KDTree(points).query(points, NEIGHBOURS + 1)
     around = points[nearest] - points[nearest].mean(axis=1, keepdims=True)
     normals = np.linalg.eigh(around.transpose(0, 2, 1) @ around).eigenvectors[:, :, 0]
-    return superpix_graph.Graph(
+    return superpix.graph.Graph(
         offsets=np.arange(len(points) + 1) * NEIGHBOURS,
         neighbours=nearest[:, 1:].ravel(),
         # With these affinities, a step costs its length times the potential.
@@ -58,7 +58,7 @@ def draw(points: Array, labels: Array, path: str) -> None:
 
 def main() -> None:
     points, faces = scan_of_a_box(30_000)
-    labels = superpix_graph.cluster(neighbour_graph(points), 60).labels
+    labels = superpix.graph.cluster(neighbour_graph(points), 60).labels
     print(f"{labels.max() + 1} clusters; {purity(labels, faces):.1%} of points on the right face")
     if len(sys.argv) > 1:
         draw(points, labels, sys.argv[1])

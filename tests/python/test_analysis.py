@@ -2,7 +2,6 @@
 
 # mypy: allow-untyped-calls
 
-import ctypes
 from collections.abc import Callable
 
 import cv2
@@ -11,8 +10,7 @@ import pytest
 from skimage import data, draw, graph, measure, segmentation
 
 import superpix
-import superpix_analysis as analysis
-from superpix import Array
+from superpix import Array, analysis
 
 PHOTO = data.coffee()[100:260, 150:350]
 VOLUME = np.stack([PHOTO[z : z + 40, 3 * z : 3 * z + 50] for z in range(12)])
@@ -39,6 +37,8 @@ def test_statistics_agree_with_regionprops(image: Array) -> None:
         np.testing.assert_allclose(inertia, region.inertia_tensor, atol=1e-9)
         np.testing.assert_allclose(ours.means[index], region.intensity_mean)
         np.testing.assert_allclose(ours.variances[index], region.intensity_std**2, atol=1e-9)
+        assert np.array_equal(ours.minima[index], region.intensity_min)
+        assert np.array_equal(ours.maxima[index], region.intensity_max)
 
 
 def borders(labels: Array, edges: Array) -> dict[tuple[int, int], tuple[int, float]]:
@@ -137,14 +137,19 @@ SQUARE = np.arange(4).reshape(2, 2)
         (lambda: analysis.statistics(SQUARE, count=3), r"out of range \(4 needed\)"),
         (lambda: analysis.adjacency(SQUARE, count=3), r"out of range \(4 needed\)"),
         (lambda: analysis.paint(SQUARE, np.zeros(3)), r"out of range \(4 needed\)"),
-        (lambda: analysis.members(SQUARE - 2), "out of range"),
+        (lambda: analysis.members(SQUARE - 2), r"only a masked pixel is -1\); got -2"),
         (lambda: analysis.members(SQUARE << 32), "fit 32 bits"),
         (lambda: analysis.members(SQUARE, count=1 << 60), "limits"),
         (lambda: analysis.members(SQUARE + 0.5), "whole numbers"),
         (lambda: analysis.statistics(SQUARE, PHOTO), "does not fit"),
-        (lambda: analysis.statistics(SQUARE, SQUARE), "sample type"),
+        (
+            lambda: analysis.statistics(SQUARE, SQUARE * 1j),
+            "real numbers, but is an array of complex",
+        ),
+        (lambda: analysis.pool(SQUARE, np.zeros((8, 1, 1))), "needs a channel_axis"),
+        (lambda: analysis.repair(SQUARE, min_percent=101), "min_percent=101"),
         (lambda: analysis.statistics(SQUARE, np.full((2, 2), np.inf)), "infinite"),
-        (lambda: analysis.boundary_mask(SQUARE, "dotted"), "option"),
+        (lambda: analysis.boundary_mask(SQUARE, "dotted"), "thin, thick, .* but is 'dotted'"),
         (lambda: analysis.polygons(np.stack([SQUARE] * 2)), "2-D"),
         (lambda: analysis.repair(SQUARE[:0]), "side of zero"),
     ],
@@ -154,10 +159,45 @@ def test_bad_input_is_named(bad_call: Callable[[], object], message: str) -> Non
         bad_call()
 
 
-def test_c_refuses_null_and_overlap() -> None:
-    labels = np.zeros(4, np.int32)
-    label_map = (ctypes.c_size_t * 5)(labels.ctypes.data, 2, 2, 1, 1)
-    with pytest.raises(ValueError, match="null"):
-        superpix.call("spx_boundary_mask", None, 0, *superpix.buffer(labels))
-    with pytest.raises(ValueError, match="overlaps"):
-        superpix.call("spx_boundary_mask", label_map, 0, *superpix.buffer(labels))
+def test_pooling_equals_that_of_the_enlarged_map():
+    labels, features = segmented(PHOTO), RANDOM.normal(size=(1500, 8, 10)).astype(np.float32)
+    means = analysis.pool(labels, features, channel_axis=0)
+    maxima = analysis.pool(labels, features, "max", channel_axis=0)
+    assert means.shape == (60, 1500) and means.dtype == np.float32
+    for region in (0, 31, 59):
+        y, x = np.nonzero(labels == region)
+        under = features[:, y // 20, x // 20]
+        np.testing.assert_allclose(means[region], under.mean(axis=1, dtype=float), atol=1e-6)
+        assert np.array_equal(maxima[region], under.max(axis=1))
+    assert np.array_equal(analysis.pool(labels, features[7]), means[:, 7])
+    np.testing.assert_allclose(
+        analysis.pool(labels, PHOTO), analysis.statistics(labels, PHOTO).means, 1e-6
+    )
+
+
+def test_the_edge_index_lists_each_border_both_ways():
+    edges = analysis.edge_index([[0, 0, 1], [3, -1, 1]])
+    assert edges.dtype == np.int64 and edges.tolist() == [[0, 0, 1, 3], [1, 3, 0, 0]]
+    assert analysis.edge_index([[-1]]).shape == (2, 0)
+
+
+def test_channels_may_come_first():
+    labels, planar = segmented(PHOTO), PHOTO.transpose(2, 0, 1).copy()
+    for call in (analysis.statistics, analysis.adjacency, superpix.metrics.explained_variation):
+        np.testing.assert_equal(call(labels, planar, channel_axis=0), call(labels, PHOTO))
+    drawn = analysis.overlay(labels, planar, (1, 2, 3), channel_axis=0)
+    assert np.array_equal(drawn.transpose(1, 2, 0), analysis.overlay(labels, PHOTO, (1, 2, 3)))
+
+
+def test_an_overlay_can_be_drawn_in_place():
+    labels, picture = segmented(PHOTO), PHOTO.copy()
+    expected = analysis.overlay(labels, picture, 255)
+    assert np.array_equal(picture, PHOTO)
+    assert analysis.overlay(labels, picture, 255, in_place=True) is picture
+    assert np.array_equal(picture, expected)
+
+
+def test_a_background_may_be_a_picture():
+    labels = segmented(PHOTO)
+    painted = analysis.paint(labels, np.ones((60, 3), np.uint8), background=PHOTO)
+    assert np.array_equal(painted, np.where(labels[..., None] < 0, PHOTO, 1))

@@ -1,4 +1,4 @@
-"""The settings of `cuts`, through the C ABI."""
+"""The settings of `cuts`."""
 
 from typing import Any
 
@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import superpix
-from superpix_cuts import cuts
+from superpix.cuts import cuts
 
 BLOCKS = np.random.default_rng(0).integers(0, 200, (6, 8, 3), np.uint8)
 IMAGE = BLOCKS.repeat(11, 0).repeat(11, 1) + np.random.default_rng(1).integers(

@@ -1,4 +1,4 @@
-"""The settings of `ergc` through the C library."""
+"""The settings of `ergc`."""
 
 from typing import Any
 
@@ -7,7 +7,7 @@ import pytest
 
 import superpix
 from superpix import Array
-from superpix_ergc import ergc, from_markers, from_seeds
+from superpix.ergc import ergc, from_markers, from_seeds
 
 NOISE = np.random.default_rng(0).integers(0, 256, (40, 60, 3), np.uint8)
 
@@ -82,7 +82,7 @@ def test_bad_points_are_explained(points: Any, message: str) -> None:
 
 
 def test_bad_settings_are_refused() -> None:
-    with pytest.raises(ValueError, match="out of range"):
+    with pytest.raises(ValueError, match="one of colour, gradient, but is 'heat'"):
         ergc(NOISE, 5, potential="heat")
     with pytest.raises(ValueError, match="out of range"):
         ergc(NOISE, 5, iterations=10**6)
@@ -90,3 +90,12 @@ def test_bad_settings_are_refused() -> None:
         ergc(NOISE, 5, method="fast")
     with pytest.raises(ValueError, match="shape"):
         from_markers(NOISE, np.zeros((60, 40)))
+
+
+def test_markers_in_the_manner_of_scikit_image_are_refused():
+    markers = np.zeros((40, 60), np.uint8)
+    markers[5, 5], markers[30, 50] = 1, 2
+    with pytest.raises(ValueError, match="-1 here, where scikit-image has 0"):
+        from_markers(NOISE, markers)
+    expected = from_markers(NOISE, markers.astype(int) - 1).labels
+    assert np.array_equal(from_markers(NOISE, np.ma.masked_equal(markers, 0)).labels, expected + 1)

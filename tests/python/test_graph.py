@@ -1,4 +1,4 @@
-"""The clustering of graphs through the C library."""
+"""The clustering of graphs."""
 
 import numpy as np
 import point_cloud
@@ -6,7 +6,7 @@ import pytest
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components, dijkstra
 
-from superpix_graph import Graph, cluster, from_seeds
+from superpix.graph import Graph, cluster, from_seeds
 
 
 def affinities(vertices: int) -> sparse.csr_array:
@@ -46,7 +46,7 @@ def test_bad_graphs_are_explained() -> None:
         cluster(Graph([0, 0, 0, 0], []), 2)
     with pytest.raises(ValueError, match="valid neighbours"):
         cluster(Graph([0, 1, 1], [-1]), 2)
-    with pytest.raises(ValueError, match="out of range"):
+    with pytest.raises(ValueError, match="1, 2 or inf, but is 3"):
         cluster(Graph([0, 1, 1], [1]), 2, norm=3)
     with pytest.raises(ValueError, match="a weight for each"):
         Graph([0, 1, 1], [1], [1, 1])

@@ -1,11 +1,12 @@
-"""Hierarchies through the C ABI, against SciPy's."""
+"""Hierarchies, against SciPy's."""
 
 import numpy as np
 import pytest
 from scipy.cluster.hierarchy import cophenet, fcluster, is_monotonic, is_valid_linkage
 from scipy.spatial.distance import squareform
 
-from superpix_hierarchy import PIECES_HEIGHT, Hierarchy, hierarchy
+from superpix.cuts import cuts
+from superpix.hierarchy import PIECES_HEIGHT, Hierarchy, hierarchy
 
 IMAGE = np.random.default_rng(0).integers(0, 256, (8, 10, 3), np.uint8).repeat(6, 0).repeat(6, 1)
 THREE_PIECES = np.tile(np.arange(60) % 20 != 19, (48, 1))
@@ -57,5 +58,18 @@ def test_malformed_arrays_are_refused() -> None:
         Hierarchy(tree.labels, tree.merges[::-1]).cut(5)
     with pytest.raises(ValueError, match="label is out of range"):
         Hierarchy(tree.labels + 1, tree.merges).strength()
-    with pytest.raises(ValueError, match="int32"):
-        Hierarchy(tree.labels.astype(np.uint8), tree.merges).cut(5)
+    with pytest.raises(ValueError, match="array of MERGE"):
+        Hierarchy(tree.labels, tree.linkage())
+
+
+def test_stored_arrays_open_in_any_type():
+    tree = hierarchy(IMAGE, 50)
+    swapped = tree.merges.astype(tree.merges.dtype.newbyteorder())
+    for merges in (tree.merges.tolist(), swapped):
+        assert np.array_equal(Hierarchy(tree.labels.astype(np.uint8), merges).cut(5.0), tree.cut(5))
+
+
+def test_a_method_s_own_settings_compose():
+    tree = hierarchy(IMAGE, 50, method="cuts", terminal_pairs=2)
+    assert np.array_equal(tree.labels, cuts(IMAGE, 50, terminal_pairs=2))
+    assert not np.array_equal(tree.labels, cuts(IMAGE, 50))

@@ -1,11 +1,11 @@
-"""The metrics through the C library, against NumPy."""
+"""The metrics, against NumPy."""
 
 import numpy as np
 import pytest
 from scipy import ndimage
 
 from superpix import Array
-from superpix_metrics import agreement, explained_variation, regularity
+from superpix.metrics import agreement, explained_variation, regularity
 
 
 def patches(shape: tuple[int, ...], count: int) -> Array:

@@ -7,7 +7,7 @@ import pytest
 from skimage import data, measure
 
 import superpix
-from superpix_video import Video
+from superpix.video import Video
 
 PHOTO = data.astronaut()[:200, 100:360].copy()
 
@@ -65,12 +65,16 @@ def test_masks_depth_and_camera_frames():
         (PHOTO, 0, {}, "count"),
         (PHOTO, -3, {}, "count"),
         (PHOTO[:0], 5, {}, "side of zero"),
-        (PHOTO.astype(np.int64), 5, {}, "sample type"),
-        (PHOTO.astype(">u2"), 5, {}, "sample type"),
+        (PHOTO, np.nan, {}, "count must be finite, but is NaN"),
+        ("photo.jpg", 5, {}, "real numbers, but is a str"),
+        (PHOTO, 5, {"format": "rgba"}, r"uint8 with shape \[200, 260, 3\], format=rgba"),
+        (PHOTO, 5, {"terminal_pairs": 2}, "got method=fast, terminal_pairs=2"),
+        (PHOTO, 5, {"threads": 0}, "1 and 1024; got threads=0"),
+        (PHOTO, 5, {"channel_axis": 3}, "channel_axis=3 is not an axis"),
         (PHOTO[0, 0], 5, {}, "spatial axes"),
         (PHOTO * np.nan, 5, {}, "NaN"),
-        (PHOTO, 5, {"method": "slow"}, "method"),
-        (PHOTO, 5, {"compactness": 10}, "compactness"),
+        (PHOTO, 5, {"method": "slow"}, "one of fast, accurate, ergc, cuts.* but is 'slow'"),
+        (PHOTO, 5, {"compactness": 10}, "between 0 and 1; got compactness=10"),
         (PHOTO, 5, {"spacing": (1, 1, 1)}, "spacing"),
         (PHOTO, 5, {"range": (0, 0)}, "range"),
         (PHOTO, 5, {"mask": np.ones((3, 3), bool)}, "mask has shape"),
@@ -97,6 +101,16 @@ def test_progress_may_raise_and_may_segment_too():
 
     expected = superpix.segment(PHOTO, 50)
     assert np.array_equal(superpix.segment(PHOTO, 50, progress=meddle), expected)
+
+
+def test_every_keyword_is_applied_and_no_other():
+    for keyword in superpix.Settings.__optional_keys__:
+        try:
+            superpix.segment(PHOTO[:8, :8], 2, **{keyword: 1})
+        except (TypeError, ValueError) as error:
+            assert "unknown keyword" not in str(error)
+    with pytest.raises(TypeError, match="unknown keywords: sigma; the known ones are .*spacing"):
+        superpix.segment(PHOTO, 5, sigma=1)
 
 
 def test_an_error_carries_its_status_and_amount():

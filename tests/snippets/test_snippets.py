@@ -2,7 +2,7 @@
 
 A page's blocks in one language run in order, inside the frame of that language in this folder,
 which gives them a picture to work on. A block with its own `main`, and any in Rust, runs alone.
-SUPERPIX_LIBRARY names the shared library.
+SUPERPIX_LIBRARY names the shared library, and the Python package must be installed.
 """
 
 import json
@@ -103,5 +103,4 @@ def test_rust(blocks):
 @pytest.mark.parametrize("blocks", programs("python"))
 def test_python(blocks):
     frame = "import numpy as np, superpix, PIL.Image\nimage = np.array(PIL.Image.open('photo.png'))"
-    environment = {**os.environ, "PYTHONPATH": str(ROOT / "examples/python")}
-    run(sys.executable, "-c", "\n".join([frame, *blocks]), env=environment)
+    run(sys.executable, "-c", "\n".join([frame, *blocks]))

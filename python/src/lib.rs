@@ -1,0 +1,39 @@
+//! `superpix._native`: the safe Rust API on NumPy arrays.
+//!
+//! The Python modules beside this crate turn whatever people hold into arrays that the library
+//! reads as they lie, and name the results. Here each call sizes its buffers, releases the GIL and
+//! runs. `_native.pyi` has the signatures.
+
+mod analysis;
+mod arrays;
+mod batch;
+mod errors;
+mod graph;
+mod hierarchy;
+mod label_map;
+mod metrics;
+mod problem;
+mod scalars;
+mod segment;
+mod threads;
+mod watch;
+mod workspace;
+
+#[pyo3::pymodule]
+mod _native {
+    #[pymodule_export]
+    use crate::{
+        analysis::{
+            adjacency, boundary_mask, count_regions, majority, members, overlay, paint, polygons,
+            pool, repair, snap, statistics,
+        },
+        batch::segment_batch,
+        graph::cluster,
+        hierarchy::{cut, strength},
+        metrics::{agreement, explained_variation, regularity},
+        segment::{edge_map, segment, segment_frame, workspace_size},
+    };
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+}

@@ -1,0 +1,46 @@
+"""The calls on one picture."""
+
+from typing import Unpack
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _native
+from ._arrays import Labels
+from ._problem import describe
+from ._settings import Common, Settings
+
+
+def segment(
+    image: ArrayLike, count: float, *, method: str = "fast", **settings: Unpack[Settings]
+) -> Labels:
+    """Returns the region of each pixel, from 0 to `count - 1`, and -1 where it is left out.
+
+    Args:
+        image: A picture or volume of any real type: an array, a masked array, a CPU tensor, a PIL
+            picture or nested lists.
+        count: The number of regions. A float is rounded.
+        method: fast; accurate, for the best boundaries; ergc; or cuts, for regular shapes.
+        channel_axis: The axis of the channels, or None for a grey volume. A 2-D array needs none,
+            and nor does a last axis of up to 4 channels.
+        compactness: From 0, which hugs contours, to 1, which gives near squares.
+        mask: 0 where a pixel is left out.
+        spacing: The size of a pixel along (z,) y, x.
+        threads: The most threads to use; 1 by default. They change no label.
+        **settings: The further keywords of `superpix.Settings`.
+
+    Raises:
+        ValueError: For bad input, with the cause.
+    """
+    return _native.segment(describe(image, count, method, settings), False, False)[0]
+
+
+def edge_map(
+    image: ArrayLike, *, pairs: bool = False, **settings: Unpack[Common]
+) -> NDArray[np.float32]:
+    """The chance that each pixel is on a boundary, which guides the accurate method.
+
+    With `pairs`, a last axis has the chance before the next pixel along x, y (and z). The other
+    keywords are those of `segment`.
+    """
+    return _native.edge_map(describe(image, 1, "accurate", settings), bool(pairs))
