@@ -25,6 +25,10 @@ inline Result statistics(const spx_label_map &map, Workspace &workspace, Statist
     result.regions.resize(map.count);
     for (auto *table : {&result.means, &result.variances, &result.minima, &result.maxima})
         table->resize(map.count * channels);
+    if (!values)
+        return detail::call(spx_statistics, &map, values, channels, workspace.reserve(bytes.amount),
+                            bytes.amount, result.regions.data(), map.count, nullptr, nullptr,
+                            size_t{0});
     return detail::call(spx_statistics_with, &map, values, channels,
                         workspace.reserve(bytes.amount), bytes.amount, result.regions.data(),
                         map.count, result.means.data(), result.variances.data(),
@@ -137,6 +141,14 @@ Result overlay(const spx_label_map &map, spx_outline style, const Pixel &colour,
     return detail::call(spx_overlay, &map, style, &colour, sizeof colour,
                         workspace.reserve(bytes.amount), bytes.amount, picture, picture_size,
                         row_stride);
+}
+
+/// Gives the exact number of rings, and sets that of the points, for outputs that cannot grow.
+inline Result polygon_sizes(const spx_label_map &map, Workspace &workspace, size_t &point_count) {
+    const Result bytes = detail::call(spx_polygons_workspace_size, &map);
+    if (!bytes) return bytes;
+    return detail::call(spx_polygon_sizes, &map, workspace.reserve(bytes.amount), bytes.amount,
+                        &point_count);
 }
 
 inline Result polygons(const spx_label_map &map, Workspace &workspace, Output<spx_ring> rings,

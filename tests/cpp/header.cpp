@@ -137,6 +137,8 @@ void analyses_a_label_map() {
     std::vector<spx_point> points;
     CHECK(superpix::polygons(map, workspace, rings, points).value() == 3);
     CHECK(rings.size() == 3 && points.size() == 15);
+    size_t corners = 0;
+    CHECK(superpix::polygon_sizes(map, workspace, corners).value() == 3 && corners == 15);
 
     const uint8_t cell[] = {4, 9};
     const superpix::Features features = {{cell, SPX_SAMPLE_U8, 2, 2, 2, 1}, 1, 1, 1, 2};
