@@ -1379,6 +1379,7 @@ spx_status spx_polygon_sizes(const struct spx_label_map *map,
  * As `spx_polygon_sizes`, but gives room that is enough rather than exact, in a fraction of the
  * time. With that much room `spx_polygons` traces once, and otherwise twice.
  */
+SPX_API
 spx_status spx_polygon_max_sizes(const struct spx_label_map *map,
                                  size_t *point_count,
                                  size_t *ring_count);
@@ -1403,7 +1404,10 @@ spx_status spx_polygons(const struct spx_label_map *map,
 /**
  * Sets `*bytes` to the workspace for `spx_pool` with features of so many channels.
  */
-spx_status spx_pool_workspace_size(const struct spx_label_map *map, size_t channels, size_t *bytes);
+SPX_API
+spx_status spx_pool_workspace_size(const struct spx_label_map *map,
+                                   size_t channels,
+                                   size_t *bytes);
 
 /**
  * Pools a feature map, such as a network's, over each region. `pooling` is an `spx_pooling`.
@@ -1417,6 +1421,7 @@ spx_status spx_pool_workspace_size(const struct spx_label_map *map, size_t chann
  *
  * `count` may be null. It gets the map's count, or the amount that comes with a status.
  */
+SPX_API
 spx_status spx_pool(const struct spx_label_map *map,
                     const struct spx_view *features,
                     size_t width,
@@ -1500,6 +1505,7 @@ spx_status spx_statistics(const struct spx_label_map *map,
  * As `spx_statistics`, and with the least and the greatest value of each channel in each region.
  * `minima` and `maxima` are laid out as `means`, each with room for `value_capacity`, or null.
  */
+SPX_API
 spx_status spx_statistics_with(const struct spx_label_map *map,
                                const struct spx_view *values,
                                size_t channels,
