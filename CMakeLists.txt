@@ -31,9 +31,11 @@ endif()
 include(GNUInstallDirs)
 include(cmake/Cargo.cmake)
 include(cmake/RustObject.cmake)
+include(cmake/RustTarget.cmake)
 include(cmake/WorkspaceSize.cmake)
 
-superpix_rust_object(object)
+superpix_rust_target(triple)
+superpix_rust_object(object "${triple}")
 add_library(superpix "${object}")
 add_library(superpix::superpix ALIAS superpix)
 add_dependencies(superpix superpix_cargo)
@@ -45,11 +47,23 @@ set_target_properties(superpix PROPERTIES
 target_include_directories(superpix INTERFACE
   "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
   "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
-if(MSVC)
-  # Unlike a C object, Rust's names no runtime for the DLL to link.
-  target_link_options(superpix PRIVATE /DEFAULTLIB:msvcrt)
-else()
-  target_link_libraries(superpix PRIVATE m)
+if(BUILD_SHARED_LIBS)
+  target_compile_definitions(superpix INTERFACE SPX_SHARED)
+endif()
+# The condition is decided in the user's project, which may have no C++.
+target_compile_features(superpix INTERFACE "$<$<BOOL:$<CXX_COMPILER_ID>>:cxx_std_17>")
+
+set(system_libraries "")
+if(triple MATCHES "-msvc$")
+  # The import library would otherwise have the static library's name.
+  set_target_properties(superpix PROPERTIES IMPORT_SUFFIX .dll.lib)
+elseif(NOT triple STREQUAL "wasm32-unknown-unknown")
+  set(system_libraries m)
+endif()
+target_link_libraries(superpix PRIVATE ${system_libraries})
+# Xcode builds no target without a source. For MSVC, only a C object names the runtime to link.
+if(XCODE OR triple MATCHES "-msvc$")
+  target_sources(superpix PRIVATE cmake/empty.c)
 endif()
 
 if(SUPERPIX_INSTALL)

@@ -1,5 +1,4 @@
 find_package(Threads REQUIRED)
 add_executable(segment_cpp segment.cpp)
-target_compile_features(segment_cpp PRIVATE cxx_std_17)
 target_link_libraries(segment_cpp PRIVATE superpix::superpix Threads::Threads)
 add_test(NAME example_cpp COMMAND segment_cpp)

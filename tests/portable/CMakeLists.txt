@@ -2,6 +2,8 @@
 cmake_minimum_required(VERSION 3.21)
 project(portable C)
 
+# Windows finds a DLL beside the program.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 enable_testing()
 add_subdirectory(../.. superpix)
 add_executable(labels labels.c)
@@ -9,7 +11,7 @@ target_link_libraries(labels PRIVATE superpix::superpix)
 if(CMAKE_SYSTEM_NAME STREQUAL "Generic")
   include(../../examples/firmware/board.cmake)
   target_link_libraries(labels PRIVATE board)
-else()
+elseif(UNIX)
   add_subdirectory(../c c)
 endif()
 
