@@ -46,3 +46,17 @@ test_races() {
         "$work/races/test"
     done
 }
+
+# A short run of each fuzz target, with coverage and overflow checks but no sanitizer. The seed is
+# fixed, so that the same code is given the same inputs.
+test_fuzz() {
+    local host source coverage=-Cllvm-args=-sanitizer-coverage
+    host=$(rustc --print host-tuple)
+    RUSTFLAGS="--cfg fuzzing -Cpasses=sancov-module $coverage-level=3 $one_level \
+        $coverage-inline-8bit-counters $coverage-pc-table" CARGO_PROFILE_DEV_DEBUG=false \
+        cargo build --locked --manifest-path fuzz/Cargo.toml --target "$host" --target-dir "$work/fuzz"
+    for source in fuzz/fuzz_targets/*.rs; do
+        "$work/fuzz/$host/debug/$(basename "$source" .rs)" -seed=1 -runs=10000 \
+            -max_total_time=10 -len_control=0 -artifact_prefix="$work/fuzz/"
+    done
+}

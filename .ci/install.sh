@@ -5,12 +5,18 @@ apt_install() {
         -o DPkg::Lock::Timeout=120 -o Dpkg::Options::=--force-unsafe-io "$@"
 }
 
-install_debian() {
+# What tools/archives needs of Debian.
+install_release_tools() {
     apt-get update --quiet
-    apt_install cmake ninja-build pkg-config valgrind clang clang-format \
-        libopencv-dev libopencv-contrib-dev gcc-arm-none-eabi libnewlib-arm-none-eabi \
-        gcc-aarch64-linux-gnu libc6-dev-arm64-cross gcc-i686-linux-gnu libc6-dev-i386-cross \
-        qemu-user-static
+    apt_install cmake ninja-build clang clang-tools lld llvm python3-venv \
+        gcc-aarch64-linux-gnu libc6-dev-arm64-cross g++-mingw-w64-x86-64-posix
+}
+
+install_debian() {
+    install_release_tools
+    apt_install pkg-config valgrind clang-format libopencv-dev libopencv-contrib-dev \
+        gcc-arm-none-eabi libnewlib-arm-none-eabi gcc-arm-linux-gnueabihf libc6-dev-armhf-cross \
+        gcc-i686-linux-gnu libc6-dev-i386-cross qemu-user-static wine wine64
     command -v node || apt_install nodejs
 }
 
@@ -30,11 +36,32 @@ install_python() {
         "$(grep '^torch' tools/train/requirements.txt)"
 }
 
+# Conan, and what tools/archives needs of PyPI.
+install_packaging() {
+    python3 -m venv "$work/packaging"
+    "$work/packaging/bin/pip" install --quiet --no-compile conan==2.34.0 \
+        --requirement tools/toolchains/requirements.txt
+}
+
+# conda_install FOLDER PACKAGE...: without dependencies, which are a gigabyte of GCC.
+conda_install() {
+    [[ -d $work/$1/conda-meta ]] ||
+        micromamba create --yes --quiet --no-deps --prefix "$work/$1" --channel conda-forge "${@:2}"
+}
+
 # A compiler with the source of `core`, which can build for any target.
 install_rust_source() {
-    local version
-    version=1.95
-    [[ -x $work/rust/bin/cargo ]] ||
-        micromamba create --yes --quiet --prefix "$work/rust" --channel conda-forge \
-            "rust=$version" "rust-src=$version"
+    conda_install rust {rust,rust-src,rust-std-x86_64-{unknown-linux-gnu,pc-windows-msvc}}=1.95
+}
+
+oldest_rust() {
+    sed -n 's/^rust-version = "\(.*\)"/\1/p' "$root/Cargo.toml"
+}
+
+install_oldest_rust() {
+    conda_install oldest-rust {rust,rust-std-x86_64-unknown-linux-gnu}="$(oldest_rust)"
+}
+
+install_actionlint() {
+    conda_install actionlint actionlint=1.7
 }

@@ -98,7 +98,7 @@ route_beside_rust() {
 route_fetched() {
     in_temporary_folder
     repository origin
-    consumer FetchContent
+    consumer GIT_REPOSITORY
     sed -i "s|<repository URL>|file://$PWD/origin|" app/CMakeLists.txt
     cmake -S app -B build -G Ninja -DSUPERPIX_MODEL=OFF
     RUSTFLAGS=$one_level cmake --build build

@@ -2,9 +2,8 @@
 
 # cross_build NAME SOURCE TOOLCHAIN [OPTION...]
 cross_build() {
-    cmake -B "$work/$1" -S "$2" --toolchain "$root/$3" "${@:4}" "${strict[@]}" \
-        -DSUPERPIX_CARGO="$work/rust/bin/cargo" -DSUPERPIX_BUILD_CORE=ON \
-        -DSUPERPIX_CARGO_TARGET_DIR="$work/cross"
+    cmake -B "$work/$1" -S "$2" --toolchain "$root/$3" "${@:4}" "${strict[@]}" "${cross[@]}" \
+        -DSUPERPIX_BUILD_CORE=ON
     cmake --build "$work/$1"
 }
 
@@ -26,6 +25,12 @@ labels_aarch64() {
     cmake --build "$work/aarch64" --target report
     # The large pictures of the threads' test take minutes under emulation.
     ctest --test-dir "$work/aarch64" --exclude-regex callbacks
+}
+
+labels_armv7() {
+    cross_build armv7 tests/portable tests/portable/armv7.cmake
+    cmake --build "$work/armv7" --target report
+    ctest --test-dir "$work/armv7" --exclude-regex callbacks
 }
 
 # With overflow checks, a size that wraps at 32 bits stops the C tests.
@@ -54,7 +59,7 @@ compare_labels() {
     local target
     cc -O1 -Iinclude tests/portable/labels.c "$SUPERPIX_LIBRARY" -o "$work/host/labels"
     LD_LIBRARY_PATH=$work/host "$work/host/labels" | tee "$work/host/labels.txt"
-    for target in cortex_m aarch64 i686 wasm; do
+    for target in cortex_m aarch64 armv7 i686 wasm mingw msvc offline; do
         diff "$work/host/labels.txt" "$work/$target/labels.txt"
     done
 }
