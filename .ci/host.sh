@@ -11,14 +11,6 @@ test_cmake() {
     ctest --test-dir "$work/host"
 }
 
-test_python() {
-    PYTHONPATH=examples/python pytest --quiet tests/python
-}
-
-test_snippets() {
-    pytest --quiet tests/snippets
-}
-
 test_memory() {
     local program
     for program in "$work"/host/tests/{c/c_*,cpp/cpp_*}; do

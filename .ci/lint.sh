@@ -29,7 +29,7 @@ lint_workflows() {
 }
 
 lint_c() {
-    git ls-files '*.c' '*.h' '*.cpp' '*.hpp' ':!include/superpix.h' |
+    git ls-files '*.c' '*.h' '*.cpp' '*.hpp' ':!*/superpix.h' |
         xargs clang-format --style=file:.ci/clang-format.yml --dry-run --Werror
     # Each header stands alone, under a second compiler.
     clang -std=c99 $warnings -fsyntax-only include/superpix.h

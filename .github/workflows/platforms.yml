@@ -57,9 +57,39 @@ jobs:
           name: release-archives
           path: dist
 
+  linux-wheels:
+    if: github.ref_type == 'tag'
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v4
+      - uses: dtolnay/rust-toolchain@stable
+      - run: tools/wheels dist
+      - uses: actions/upload-artifact@v4
+        with:
+          name: release-linux-wheels
+          path: dist
+
+  other-wheels:
+    if: github.ref_type == 'tag'
+    strategy:
+      matrix:
+        runner: [windows-2025, macos-15]
+    runs-on: ${{ matrix.runner }}
+    steps:
+      - uses: actions/checkout@v4
+      - uses: dtolnay/rust-toolchain@stable
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+      - run: pip wheel --no-deps --wheel-dir dist .
+      - uses: actions/upload-artifact@v4
+        with:
+          name: release-${{ matrix.runner }}-wheel
+          path: dist
+
   release:
     if: github.ref_type == 'tag'
-    needs: [same-labels, archives]
+    needs: [same-labels, archives, linux-wheels, other-wheels]
     runs-on: ubuntu-24.04
     permissions:
       contents: write
