@@ -32,6 +32,7 @@ mod _native {
         hierarchy::{cut, strength},
         metrics::{agreement, explained_variation, regularity},
         segment::{edge_map, segment, segment_frame, workspace_size},
+        watch::Stop,
     };
 
     #[pymodule_export]

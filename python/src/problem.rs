@@ -61,7 +61,7 @@ impl<'py> Problem<'py> {
             let view = || PyResult::Ok(values(value.cast()?, axes)?.view);
             let Options { ergc, cuts, .. } = &mut options;
             match keyword {
-                "format" | "progress" => {}
+                "format" | "progress" | "stop" => {}
                 "mask" => image.mask = Some(view()?),
                 "depth_map" => image.depth_map = Some(view()?),
                 "depth_weight" => image.depth_weight = real()?,
@@ -119,7 +119,8 @@ impl<'py> Problem<'py> {
         workspace_size: usize,
         work: impl FnOnce(&Options<'_>, &mut [u8]) -> superpix::Result<T> + Send,
     ) -> PyResult<T> {
-        let watch = Watch::new(self.setting("progress"));
+        let mut watch = Watch::new(self.setting("progress"));
+        watch.stop = self.setting("stop").map(|stop| stop.extract()).transpose()?;
         let threads = Threads::new(options.execution.threads)?;
         let progress = |done| watch.report(done);
         let parallel_for = |tasks, task: &(dyn Fn(usize) + Sync)| threads.run(tasks, task, &watch);

@@ -13,7 +13,24 @@ use superpix::Status;
 /// How often to look for signals. Each look may wait 5 ms for the GIL, if other threads want it.
 pub const SIGNAL_PERIOD: Duration = Duration::from_millis(20);
 
+/// Lets another thread cancel a call.
+#[pyclass(frozen)]
+pub struct Stop(AtomicBool);
+
+#[pymethods]
+impl Stop {
+    #[new]
+    fn new() -> Self {
+        Self(AtomicBool::new(false))
+    }
+
+    fn set(&self) {
+        self.0.store(true, Relaxed);
+    }
+}
+
 pub struct Watch {
+    pub stop: Option<Py<Stop>>,
     caller: ThreadId,
     progress: Option<Py<PyAny>>,
     start: Instant,
@@ -26,6 +43,7 @@ pub struct Watch {
 impl Watch {
     pub fn new(progress: Option<&Bound<'_, PyAny>>) -> Self {
         Self {
+            stop: None,
             caller: thread::current().id(),
             progress: progress.map(|progress| progress.clone().unbind()),
             start: Instant::now(),
@@ -48,6 +66,9 @@ impl Watch {
 
     /// Handles any signal if it is time to, and says whether to go on.
     pub fn goes_on(&self) -> bool {
+        if self.stop.as_ref().is_some_and(|stop| stop.get().0.load(Relaxed)) {
+            self.stopped.store(true, Relaxed);
+        }
         let now = self.start.elapsed();
         if now.as_millis() as u64 >= self.next_look.load(Relaxed) && self.may_enter_python() {
             self.enter_python(|py| {
@@ -78,10 +99,11 @@ impl Watch {
     }
 
     fn enter_python(&self, goes_on: impl FnOnce(Python<'_>) -> PyResult<bool>) {
-        let goes_on = Python::attach(goes_on).unwrap_or_else(|raised| {
+        // A daemon thread may outlive the interpreter.
+        let goes_on = Python::try_attach(goes_on).unwrap_or(Ok(false)).unwrap_or_else(|raised| {
             self.raised.get_or_init(|| raised);
             false
         });
-        self.stopped.store(!goes_on, Relaxed);
+        self.stopped.fetch_or(!goes_on, Relaxed);
     }
 }

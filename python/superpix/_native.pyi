@@ -9,6 +9,9 @@ _Scores = tuple[float, float, float, float, int]
 
 VERSION: str
 
+class Stop:
+    def set(self) -> None: ...
+
 def workspace_size(problem: _Problem) -> int: ...
 def segment(
     problem: _Problem, with_distances: bool, with_merges: bool

@@ -5,7 +5,7 @@ from typing import Unpack
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _native
+from . import _interruptible, _native
 from ._arrays import Labels
 from ._problem import describe
 from ._settings import Common, Settings
@@ -32,7 +32,7 @@ def segment(
     Raises:
         ValueError: For bad input, with the cause.
     """
-    return _native.segment(describe(image, count, method, settings), False, False)[0]
+    return _interruptible.segment(describe(image, count, method, settings))[0]
 
 
 def edge_map(

@@ -4,7 +4,7 @@ from typing import Unpack
 
 from numpy.typing import ArrayLike
 
-from . import _native
+from . import _interruptible
 from ._arrays import Labels
 from ._problem import describe
 from ._settings import CutsSettings
@@ -17,4 +17,4 @@ def cuts(image: ArrayLike, count: float, **settings: Unpack[CutsSettings]) -> La
 
     Its own keywords are `terminal_pairs`, `random_seed`, `colour_weight` and `normalise_width`.
     """
-    return _native.segment(describe(image, count, "cuts", settings), False, False)[0]
+    return _interruptible.segment(describe(image, count, "cuts", settings))[0]

@@ -5,7 +5,7 @@ from typing import NamedTuple, Unpack
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _native
+from . import _interruptible
 from ._arrays import Labels, as_int32, complete, filled
 from ._problem import Problem, describe
 from ._settings import ErgcSettings, SeededSettings
@@ -22,7 +22,7 @@ class Regions(NamedTuple):
 
 
 def _grow(problem: Problem) -> Regions:
-    return Regions._make(_native.segment(problem, True, False)[:2])
+    return Regions._make(_interruptible.segment(problem, with_distances=True)[:2])
 
 
 def ergc(image: ArrayLike, count: float, **settings: Unpack[ErgcSettings]) -> Regions:

@@ -6,7 +6,7 @@ from typing import Unpack
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _native
+from . import _interruptible, _native
 from ._arrays import Array, Labels, dense
 from ._label_maps import read_labels
 from ._problem import describe
@@ -60,6 +60,8 @@ def hierarchy(
     image: ArrayLike, count: float, *, method: str = "fast", **settings: Unpack[Settings]
 ) -> Hierarchy:
     """As `superpix.segment`, by any method, and with all the levels above its regions."""
-    labels, _, rows = _native.segment(describe(image, count, method, settings), False, True)
+    labels, _, rows = _interruptible.segment(
+        describe(image, count, method, settings), with_merges=True
+    )
     assert rows is not None
     return Hierarchy(labels, rows.reshape(-1).view(MERGE))

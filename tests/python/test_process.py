@@ -22,10 +22,12 @@ def run(program):
 
 
 @pytest.mark.parametrize("threads", [1, 2, 64])
-@pytest.mark.parametrize("call", ["segment(large, 400", "segment_batch([large] * 3, 400"])
+@pytest.mark.parametrize(
+    "call", ["segment(large[:800], 400", "segment(large, 400", "segment_batch([large] * 3, 400"]
+)
 def test_ctrl_c_ends_a_call_that_would_take_minutes(call, threads):
     run(f"""
-large = np.tile(noise, (4, 4, 1))
+large = np.tile(noise, (4, 3, 1))
 threading.Timer(0.3, os.kill, (os.getpid(), signal.SIGINT)).start()
 try:
     superpix.{call}, method="ergc", iterations=1000, threads={threads})
@@ -33,6 +35,15 @@ try:
 except KeyboardInterrupt:
     assert superpix.segment(noise, 9, threads={threads}).max() == 8
 """)
+
+
+def test_a_large_picture_gives_its_result_and_its_errors_as_any_other():
+    large = np.tile(NOISE[..., 0], (3, 3))
+    settings = {"method": "ergc", "add_seeds": False, "move_seeds": False}
+    direct = superpix.segment(large, 90, progress=lambda _: True, **settings)
+    assert np.array_equal(superpix.segment(large, 90, **settings), direct)
+    with pytest.raises(superpix.Error, match="compactness=3"):
+        superpix.segment(large, 90, compactness=3, **settings)
 
 
 def test_a_callback_may_make_threaded_calls_and_wait_for_others():

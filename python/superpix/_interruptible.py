@@ -1,0 +1,56 @@
+"""Keeps Ctrl-C prompt on pictures so large that one pass over them outlasts a person's patience.
+
+The library looks for signals between its passes. On such a picture the call therefore runs on a
+thread of its own, while the main thread waits for it or for a signal. An interrupted call is told
+to stop, and is left to wind down by itself; it writes only to arrays that nobody will see.
+"""
+
+import math
+import threading
+
+from . import _native
+from ._arrays import Array
+from ._problem import Problem
+
+Outputs = tuple[Array, Array | None, Array | None]
+
+# The pixels from which a pass may take over 50 ms. Those of `ergc` are the longest.
+_LARGE_FOR_ERGC, _LARGE = 1 << 20, 1 << 24
+_WAKE_SECONDS = 0.02
+"""On Windows a signal does not end a wait."""
+
+
+def segment(problem: Problem, with_distances: bool = False, with_merges: bool = False) -> Outputs:
+    """The labels, and if asked for, the distances and the merges."""
+    samples, sides, settings = problem
+    if (
+        samples.size < _LARGE_FOR_ERGC
+        or math.prod(sides) < (_LARGE_FOR_ERGC if settings["method"] == "ergc" else _LARGE)
+        or settings.get("progress") is not None
+        or threading.current_thread() is not threading.main_thread()
+    ):
+        return _native.segment(problem, with_distances, with_merges)
+    return _segment_aside(problem, with_distances, with_merges)
+
+
+def _segment_aside(problem: Problem, with_distances: bool, with_merges: bool) -> Outputs:
+    stop = problem[2]["stop"] = _native.Stop()
+    outcomes: list[Outputs | BaseException] = []
+    finished = threading.Event()
+
+    def work() -> None:
+        try:
+            outcomes.append(_native.segment(problem, with_distances, with_merges))
+        except BaseException as error:
+            outcomes.append(error)
+        finished.set()
+
+    try:
+        threading.Thread(target=work, name="superpix").start()
+        while not finished.wait(_WAKE_SECONDS):
+            pass
+    finally:
+        stop.set()
+    if isinstance(outcome := outcomes.pop(), BaseException):
+        raise outcome
+    return outcome
