@@ -3,7 +3,7 @@
 
 use crate::arrays::{Array, Output, dense, filled, shape_of, values};
 use crate::errors::refusal;
-use crate::label_map::{Count, check, read, run, with_count};
+use crate::label_map::{Count, check, read, run, run_with_classes, with_count};
 use crate::scalars::{OUTLINES, POOLINGS, whole};
 use crate::workspace;
 use numpy::PyUntypedArrayMethods;
@@ -130,11 +130,12 @@ pub fn majority<'py>(
     classes: &Array<'py>,
     count: Count<'_, 'py>,
 ) -> PyResult<Array<'py>> {
-    let (py, map, classes) = (labels.py(), read(labels, count)?, read(classes, None)?);
-    let size = check(&map, analysis::majority_workspace_size(&map, &classes))?;
-    let mut output = Output::new(py, &[map.count])?;
+    let (py, map) = (labels.py(), read(labels, count)?);
+    let mut output = Output::new(py, &[map.count.min(MAX_REGIONS)])?;
     let winners = output.slice();
-    run(py, &map, size, |workspace| analysis::majority(&map, &classes, workspace, winners))?;
+    run_with_classes(&map, classes, analysis::majority_workspace_size, |classes, workspace| {
+        analysis::majority(&map, classes, workspace, winners)
+    })?;
     Ok(output.into_array())
 }
 
@@ -144,11 +145,12 @@ pub fn snap<'py>(
     classes: &Array<'py>,
     count: Count<'_, 'py>,
 ) -> PyResult<Array<'py>> {
-    let (py, map, classes) = (labels.py(), read(labels, count)?, read(classes, None)?);
-    let size = check(&map, analysis::majority_workspace_size(&map, &classes))?;
+    let (py, map) = (labels.py(), read(labels, count)?);
     let mut output = Output::new(py, labels.shape())?;
     let snapped = output.slice();
-    run(py, &map, size, |workspace| analysis::snap(&map, &classes, workspace, snapped))?;
+    run_with_classes(&map, classes, analysis::majority_workspace_size, |classes, workspace| {
+        analysis::snap(&map, classes, workspace, snapped)
+    })?;
     Ok(output.into_array())
 }
 

@@ -56,3 +56,22 @@ pub fn run<T: Send>(
 ) -> PyResult<T> {
     check(map, workspace::run(py, size, work)?)
 }
+
+/// Runs a call on a label map and a map of classes, whose count sizes only a small table. Assuming
+/// that it is small spares a pass; they are counted only if the call refuses that.
+pub fn run_with_classes<T: Send>(
+    map: &LabelMap<'_>,
+    classes: &Array<'_>,
+    size: fn(&LabelMap<'_>, &LabelMap<'_>) -> superpix::Result<usize>,
+    mut work: impl FnMut(&LabelMap<'_>, &mut [u8]) -> superpix::Result<T> + Send,
+) -> PyResult<T> {
+    const USUAL_CLASSES: usize = 1024;
+    let py = classes.py();
+    let mut attempt = |classes: LabelMap<'_>| {
+        workspace::run(py, check(map, size(map, &classes))?, |bytes| work(&classes, bytes))
+    };
+    match attempt(with_count(classes, USUAL_CLASSES)?)? {
+        Err(error) if error.status == Status::Label => check(map, attempt(read(classes, None)?)?),
+        outcome => check(map, outcome),
+    }
+}

@@ -1,7 +1,7 @@
 //! The measures of quality, as the fields of their named tuples.
 
 use crate::arrays::{Array, values};
-use crate::label_map::{Count, check, read, run};
+use crate::label_map::{Count, check, read, run, run_with_classes};
 use crate::scalars::whole;
 use numpy::PyUntypedArrayMethods;
 use pyo3::prelude::*;
@@ -16,11 +16,11 @@ pub fn agreement<'py>(
     tolerance: &Bound<'py, PyAny>,
     count: Count<'_, 'py>,
 ) -> PyResult<Scores> {
-    let (map, truth) = (read(labels, count)?, read(truth, None)?);
-    let tolerance = whole("tolerance", tolerance)?;
-    let size = check(&map, metrics::agreement_workspace_size(&map, &truth))?;
+    let (map, tolerance) = (read(labels, count)?, whole("tolerance", tolerance)?);
     let found =
-        run(labels.py(), &map, size, |bytes| metrics::agreement(&map, &truth, tolerance, bytes))?;
+        run_with_classes(&map, truth, metrics::agreement_workspace_size, |truth, bytes| {
+            metrics::agreement(&map, truth, tolerance, bytes)
+        })?;
     Ok((
         found.boundary_recall,
         found.undersegmentation,

@@ -42,7 +42,7 @@ fn fill<T: Pod>(
     macro_rules! unrolled {
         ($($size:literal)*) => {
             match size {
-                $($size => copy_values(map.labels, values, background, $size, painted),)*
+                $($size => copy_sized::<$size>(map.labels, values, background, painted),)*
                 _ => copy_values(map.labels, values, background, size, painted),
             }
         };
@@ -51,7 +51,21 @@ fn fill<T: Pod>(
     Ok(())
 }
 
-#[inline(always)]
+fn copy_sized<const SIZE: usize>(
+    labels: &[i32],
+    values: &[u8],
+    background: Option<&[u8]>,
+    painted: &mut [u8],
+) {
+    let (values, background) =
+        (values.as_chunks::<SIZE>().0, background.and_then(<[u8]>::first_chunk));
+    for (&label, pixel) in labels.iter().zip(painted.as_chunks_mut().0) {
+        if let Some(value) = values.get(label as usize).or(background) {
+            *pixel = *value;
+        }
+    }
+}
+
 fn copy_values(
     labels: &[i32],
     values: &[u8],

@@ -89,6 +89,7 @@ def test_outlines_paint_and_members_agree_with_numpy(image: Array) -> None:
     classes = image[..., 1] // 64
     winners = np.array([np.bincount(classes[labels == region]).argmax() for region in range(60)])
     assert np.array_equal(analysis.majority(labels, classes), winners)
+    assert np.array_equal(analysis.majority(labels, classes * np.int32(9000)), winners * 9000)
     assert np.array_equal(analysis.snap(labels, classes), np.append(winners, -1)[labels])
 
 

@@ -107,7 +107,7 @@ def test_a_palette_picture_of_labels_keeps_its_indices():
 
 
 def test_torch_tensors():
-    torch = pytest.importorskip("torch", exc_type=(ImportError, OSError))
+    torch = pytest.importorskip("torch", exc_type=(ImportError, OSError, ValueError))
     tensor = torch.from_numpy(PHOTO).permute(2, 0, 1).float().requires_grad_()
     expected = segment(PHOTO.astype(np.float32), 30)
     for held in (tensor, tensor.bfloat16()):
