@@ -29,6 +29,7 @@ def main() -> None:
     labels = superpix.segment(image, COUNT)
     from_one, edges = labels + 1, filters.sobel(color.rgb2gray(image))
     floats = image.astype(np.float32)
+    features = np.random.default_rng(0).random((768, SIZE[1] // 16, SIZE[0] // 16), np.float32)
 
     # Each of ours, with the call of scikit-image that does the same job.
     calls: dict[str, tuple[Call, Call | None]] = {
@@ -41,6 +42,11 @@ def main() -> None:
             lambda: analysis.statistics(labels, floats, count=COUNT),
             lambda: measure.regionprops_table(from_one, floats, PROPERTIES),
         ),
+        "pool, 768 channels at 1/16": (
+            lambda: analysis.pool(labels, features, channel_axis=0, count=COUNT),
+            None,
+        ),
+        "polygons": (lambda: analysis.polygons(labels, count=COUNT), None),
         "adjacency, edge map": (
             lambda: analysis.adjacency(labels, edge_map=edges, count=COUNT),
             lambda: graph.rag_boundary(labels, edges, connectivity=1),
