@@ -1,4 +1,7 @@
-//! The shapes and sizes of regions: compactness (section 3.4), contour density and areas.
+//! The shapes and sizes of regions: compactness, contour density and areas.
+//!
+//! This compactness is not equation 11 of the ERGC paper, which gives a disc 1 and takes a plain
+//! mean. Here a disc scores pi^2 / 16, and large regions count for more.
 
 use super::{mark_boundary, share};
 use crate::analysis::LabelMap;

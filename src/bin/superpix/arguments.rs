@@ -1,8 +1,12 @@
 //! The command line. The comments here are its help.
 
+use crate::error::Result;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
+
+/// The number of regions when none is given.
+pub const DEFAULT_COUNT: usize = 400;
 
 /// Splits pictures and volumes into superpixels.
 #[derive(Parser)]
@@ -22,22 +26,21 @@ pub struct Arguments {
 #[derive(Subcommand)]
 pub enum Command {
     /// Scores a label map, by itself and against ground truth
+    ///
+    /// Compactness is the mean of 4 pi area / perimeter^2, weighted by area, with perimeters along
+    /// the sides of pixels: a square scores best, with 0.785. The ERGC paper's differs: it takes a
+    /// plain mean, and gives a disc 1.
     Evaluate(Evaluation),
 }
 
 #[derive(Args)]
 pub struct Job {
-    /// PNG, JPEG, TIFF, WebP, BMP, PNM or .npy files, or folders of them [default: a sample photo,
-    /// "coffee", CC0 by Rachel Michetti]
+    /// PNG, JPEG, TIFF, WebP, BMP, PNM, NIfTI or .npy files, or folders of them [default: a sample
+    /// photo, "coffee", CC0 by Rachel Michetti]
     pub inputs: Vec<PathBuf>,
     /// The number of regions. Several, such as 1200,400,100, give nested levels from one run
-    #[arg(
-        short = 'k',
-        long = "count",
-        value_name = "COUNT",
-        value_delimiter = ',',
-        default_value = "400"
-    )]
+    /// [default: 400, or more if the valid part is in more pieces]
+    #[arg(short = 'k', long = "count", value_name = "COUNT", value_delimiter = ',')]
     pub counts: Vec<NonZeroUsize>,
     /// How to segment
     #[arg(short, long, value_enum, default_value_t = Method::Fast)]
@@ -58,8 +61,8 @@ pub struct Job {
         default_value = "labels,png,overlay,mean"
     )]
     pub write: Vec<Product>,
-    /// Take the files of each folder as the frames of a video, so that a label stays with its
-    /// surface. For fast and accurate
+    /// Take each time series, and the files of each folder, as the frames of a video, so that a
+    /// label stays with its surface. For fast and accurate
     #[arg(short, long)]
     pub sequence: bool,
     /// The number of threads [default: one for each core]
@@ -99,7 +102,7 @@ pub struct Data {
     /// The chance of a boundary at each pixel, for every method but fast
     #[arg(long, value_name = "MAP")]
     pub edge_map: Option<PathBuf>,
-    /// The size of a pixel, in the array's order: Y,X or Z,Y,X
+    /// The size of a pixel, in the array's order: Y,X or Z,Y,X [default: what the file says]
     #[arg(long, value_name = "SIZES", value_delimiter = ',')]
     pub spacing: Vec<f32>,
     /// How much each channel counts. With 3 or 4 channels, add --plain
@@ -112,15 +115,25 @@ pub struct Data {
     pub layout: Layout,
 }
 
-#[derive(Args, Clone, Copy)]
+#[derive(Args, Clone, Copy, Default)]
 pub struct Layout {
-    /// The axis of a .npy array that holds channels, or "none" for a grey volume [default: the last
-    /// of 4 axes, or of 3 if it is at most 4 long]
+    /// The axis that holds channels where a file does not say, or "none" for a grey volume
+    /// [default: the last of 4 axes, or of 3 if it is at most 4 long]
     #[arg(long, value_name = "AXIS", allow_hyphen_values = true, value_parser = parse_channel_axis)]
     pub channel_axis: Option<ChannelAxis>,
     /// Take every channel as plain data, rather than 3 or 4 as RGB or RGBA
     #[arg(long)]
     pub plain: bool,
+    /// Leave out the pixels with this value in every channel, or NaN in any. "none" keeps them
+    /// [default: a TIFF's nodata tag]
+    #[arg(long, value_name = "VALUE", allow_hyphen_values = true, value_parser = parse_nodata)]
+    pub nodata: Option<Nodata>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Nodata {
+    None,
+    Value(f64),
 }
 
 #[derive(Clone, Copy)]
@@ -172,7 +185,7 @@ pub struct Cuts {
 
 #[derive(Args)]
 pub struct Evaluation {
-    /// A label map: .npy, or a picture with a value or colour for each region
+    /// A label map: .npy, NIfTI, or a picture with a value or colour for each region
     pub labels: PathBuf,
     /// True segmentations, in the same forms. Scores are means over them
     pub truths: Vec<PathBuf>,
@@ -219,17 +232,21 @@ pub enum Potential {
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, ValueEnum)]
 pub enum Product {
-    /// NAME.labels.npy: int32, with -1 where masked
+    /// NAME.labels.npy: int32, with -1 where masked. For a GeoTIFF also tif, and for NIfTI nii
     Labels,
     /// NAME.labels.png: 16 bits, with 65535 where masked; only in 2-D, for up to 65535 regions
     Png,
+    /// NAME.labels.tif: int32, with the input's georeference and -1 as its nodata value
+    Tif,
+    /// NAME.labels.nii.gz: int32, with the input's affine and -1 where masked
+    Nii,
     /// NAME.overlay.png: the boundaries on the picture, or on a volume's middle slice
     Overlay,
     /// NAME.mean.png: likewise, each region in its mean colour
     Mean,
     /// NAME.stats.csv: area, centroid, box, moments, means and variances
     Stats,
-    /// NAME.polygons.geojson: outlines with their holes; 2-D only
+    /// NAME.polygons.geojson: outlines and statistics, in a GeoTIFF's coordinates; 2-D only
     Polygons,
     /// NAME.distances.png: the geodesic distances of --method ergc
     Distances,
@@ -237,15 +254,19 @@ pub enum Product {
     Strength,
 }
 
-fn parse_range(text: &str) -> crate::Result<[f64; 2]> {
+fn parse_range(text: &str) -> Result<[f64; 2]> {
     let (low, high) = text.split_once(',').ok_or("expected two numbers, as in 0,4095")?;
     Ok([low.trim().parse()?, high.trim().parse()?])
 }
 
-fn parse_channel_axis(text: &str) -> crate::Result<ChannelAxis> {
+fn parse_channel_axis(text: &str) -> Result<ChannelAxis> {
     Ok(if text.eq_ignore_ascii_case("none") {
         ChannelAxis::None
     } else {
         ChannelAxis::At(text.parse()?)
     })
+}
+
+fn parse_nodata(text: &str) -> Result<Nodata> {
+    Ok(if text.eq_ignore_ascii_case("none") { Nodata::None } else { Nodata::Value(text.parse()?) })
 }

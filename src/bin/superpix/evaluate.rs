@@ -1,12 +1,14 @@
 //! The `evaluate` command.
 
 use crate::arguments::Evaluation;
-use crate::{Named, Result, read, say};
+use crate::console::say;
+use crate::error::{Named, Result};
+use crate::read::{self, Purpose, Request};
 use superpix::analysis::LabelMap;
 use superpix::metrics::{self, Agreement};
 
 pub fn run(given: &Evaluation) -> Result<()> {
-    let (labels, shape) = read::labels(&given.labels)?;
+    let (labels, shape) = read::labels(&given.labels, None)?;
     let regions = LabelMap::new(&labels, shape)?;
     let mut workspace = vec![0; metrics::regularity_workspace_size(&regions)?];
     let regularity = metrics::regularity(&regions, &mut workspace)?;
@@ -21,7 +23,10 @@ pub fn run(given: &Evaluation) -> Result<()> {
         scores.extend(agreement(given, &regions)?);
     }
     if let Some(path) = &given.image {
-        let array = read::image(path, given.layout).named(path.display())?;
+        let expected_shape = &|| Ok(Some(shape));
+        let request =
+            Request { layout: given.layout, expected_shape, ..Request::new(Purpose::Image) };
+        let array = read::array(path, &request)?;
         read::check_shape(path, array.shape, shape)?;
         let mut workspace =
             vec![
@@ -47,8 +52,7 @@ pub fn run(given: &Evaluation) -> Result<()> {
 fn agreement(given: &Evaluation, regions: &LabelMap<'_>) -> Result<[(&'static str, f64); 4]> {
     let mut all = Vec::new();
     for path in &given.truths {
-        let (labels, shape) = read::labels(path)?;
-        read::check_shape(path, shape, regions.shape)?;
+        let (labels, shape) = read::labels(path, Some(regions.shape))?;
         let truth = LabelMap::new(&labels, shape)?;
         let mut workspace = vec![0; metrics::agreement_workspace_size(regions, &truth)?];
         all.push(metrics::agreement(regions, &truth, given.tolerance, &mut workspace)?);

@@ -1,12 +1,15 @@
 //! The masks and other maps that go with the inputs.
 
 use crate::arguments::Job;
-use crate::array::{Array, Pixels};
-use crate::sources::{Source, files};
-use crate::{Named, Result, read};
+use crate::array::{Array, Pixels, intersect};
+use crate::error::{Named, Result};
+use crate::read::{self, Purpose};
+use crate::samples::Samples;
+use crate::sources::{Source, files, stem};
 use std::collections::HashMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use superpix::Shape;
 
 /// The maps that go with one input.
 pub struct Maps {
@@ -22,7 +25,6 @@ pub struct MapFiles {
     depth: Option<Companion>,
     edges: Option<Companion>,
     markers: Option<Companion>,
-    masks_transparent: bool,
 }
 
 impl MapFiles {
@@ -33,7 +35,6 @@ impl MapFiles {
             depth: find(&job.data.depth_map)?,
             edges: find(&job.data.edge_map)?,
             markers: find(&job.ergc.markers)?,
-            masks_transparent: job.data.mask_transparent,
         })
     }
 
@@ -44,31 +45,46 @@ impl MapFiles {
             .flat_map(Companion::files)
     }
 
+    /// The shape of a source's mask, which tells what the axes of a bare array are.
+    pub fn mask_shape(&self, source: &Source) -> Result<Option<Shape>> {
+        self.mask.as_ref().map(|mask| read::map_shape(mask.of(source)?)).transpose()
+    }
+
     pub fn read(&self, source: &Source, array: &Array) -> Result<Maps> {
-        let read_map = |companion: &Option<Companion>| {
-            companion.as_ref().map(|found| read::map(found.of(source)?, array.shape)).transpose()
+        let read_map = |companion: &Option<Companion>, purpose| {
+            companion.as_ref().map(|found| read::map(found.of(source)?, purpose, array)).transpose()
         };
-        let read_markers = |found: &Companion| {
-            let path = found.of(source)?;
-            let (markers, shape) = read::markers(path)?;
-            read::check_shape(path, shape, array.shape).map(|()| markers)
-        };
-        let keep = |map: &Array, is_void: fn(&Pixels<'_>, usize) -> bool| {
-            let pixels = map.pixels();
-            (0..map.shape.pixels()).map(|pixel| u8::from(!is_void(&pixels, pixel))).collect()
-        };
+        let read_markers = |found: &Companion| read::markers(found.of(source)?, array);
         Ok(Maps {
-            mask: match read_map(&self.mask)? {
-                Some(mask) => Some(keep(&mask, |pixels, at| pixels.is_blank(at))),
-                None => self
-                    .masks_transparent
-                    .then(|| keep(array, |pixels, at| pixels.is_transparent(at))),
-            },
-            depth: read_map(&self.depth)?,
-            edges: read_map(&self.edges)?,
+            mask: read_map(&self.mask, Purpose::Codes)?
+                .and_then(|mask| intersect([Some(all_but(&mask, Pixels::is_blank)), mask.valid()])),
+            depth: read_map(&self.depth, Purpose::Image)?.map(|depth| filled(depth, f64::NAN)),
+            edges: read_map(&self.edges, Purpose::Image)?.map(|edges| filled(edges, 0.0)),
             markers: self.markers.as_ref().map(read_markers).transpose()?,
         })
     }
+}
+
+impl Maps {
+    /// 0 for each pixel that is left out for any reason, or `None` if there is no such pixel.
+    pub fn valid(&self, job: &Job, array: &Array) -> Option<Vec<u8>> {
+        let opaque = job.data.mask_transparent.then(|| all_but(array, Pixels::is_transparent));
+        intersect([self.mask.clone(), opaque, array.valid()])
+    }
+}
+
+fn all_but<'a>(map: &'a Array, is_void: fn(&Pixels<'a>, usize) -> bool) -> Vec<u8> {
+    let pixels = map.pixels();
+    (0..map.shape.pixels()).map(|pixel| u8::from(!is_void(&pixels, pixel))).collect()
+}
+
+/// A map with `fill` wherever its file has no data.
+fn filled(map: Array, fill: f64) -> Array {
+    let Some(valid) = map.valid() else { return map };
+    let pixels = map.pixels();
+    let values = valid.iter().enumerate();
+    let values = values.map(|(at, &valid)| if valid == 0 { fill } else { pixels.value(at, 0) });
+    Array::new(Samples::collect(values.map(|value| value as f32)), map.shape, 1)
 }
 
 /// A map that goes with the inputs: one file for all, or a folder with one for each.
@@ -83,8 +99,8 @@ impl Companion {
             return Ok(Self::File(path.into()));
         }
         let mut by_stem = HashMap::<_, Vec<_>>::new();
-        for file in files(path)? {
-            by_stem.entry(file.file_stem().unwrap_or_default().into()).or_default().push(file);
+        for file in files(path).named(path.display())? {
+            by_stem.entry(stem(&file).into()).or_default().push(file);
         }
         Ok(Self::Folder(path.into(), by_stem))
     }
@@ -102,7 +118,7 @@ impl Companion {
             Self::File(path) => return Ok(path),
             Self::Folder(folder, by_stem) => (folder.display(), by_stem),
         };
-        let stem = source.path.as_deref().and_then(Path::file_stem).unwrap_or(&source.name);
+        let stem = source.path().map_or(&*source.name, stem);
         match by_stem.get(stem).map(Vec::as_slice) {
             Some([file]) => Ok(file),
             Some(_) => Err(format!("{folder} holds several files named {}", stem.display()).into()),

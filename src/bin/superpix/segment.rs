@@ -1,14 +1,13 @@
 //! Makes the library's call for each input.
 
-use crate::Result;
-use crate::arguments::{Job, Product};
+use crate::arguments::{DEFAULT_COUNT, Job, Product};
 use crate::array::Array;
+use crate::error::Result;
 use crate::maps::Maps;
 use crate::settings;
-use crate::sources::Source;
 use std::path::{Path, PathBuf};
 use superpix::hierarchy::{Hierarchy, Merge};
-use superpix::{Image, Options, Outputs, Segmentation, video};
+use superpix::{Image, Options, Outputs, Segmentation, Status, video};
 
 /// What one run gives.
 pub struct Regions {
@@ -20,6 +19,17 @@ pub struct Regions {
     pub merges: Vec<Merge>,
     /// In a sequence, 1 for each label that is new in this frame.
     pub renewed: Option<Vec<u8>>,
+    /// Says so if the count was raised.
+    pub remark: Option<String>,
+}
+
+/// A video that is being segmented.
+struct Sequence {
+    /// Its folder, or its file if it is a time series.
+    path: Option<PathBuf>,
+    count: usize,
+    /// What the last frame left for the next.
+    state: Vec<u8>,
 }
 
 pub struct Segmenter<'a> {
@@ -27,8 +37,7 @@ pub struct Segmenter<'a> {
     /// Falling.
     counts: Vec<usize>,
     workspace: Vec<u8>,
-    /// In a sequence, the folder of the last frame and what that frame left for the next.
-    sequence: Option<(Option<PathBuf>, Vec<u8>)>,
+    sequence: Option<Sequence>,
 }
 
 impl<'a> Segmenter<'a> {
@@ -36,6 +45,9 @@ impl<'a> Segmenter<'a> {
         let mut counts: Vec<_> = job.counts.iter().map(|count| count.get()).collect();
         counts.sort_by(|a, b| b.cmp(a));
         counts.dedup();
+        if counts.is_empty() {
+            counts.push(DEFAULT_COUNT);
+        }
         let is_extra =
             |product: &Product| matches!(product, Product::Distances | Product::Strength);
         if job.sequence && (counts.len() > 1 || job.write.iter().any(is_extra)) {
@@ -44,27 +56,57 @@ impl<'a> Segmenter<'a> {
         Ok(Self { job, counts, workspace: Vec::new(), sequence: None })
     }
 
-    pub fn segment(&mut self, source: &Source, array: &Array, maps: &Maps) -> Result<Regions> {
-        let image = settings::describe(self.job, array, maps)?;
-        let options = settings::options(self.job, self.counts[0], maps);
+    /// `video` is what the frames of one sequence share.
+    pub fn segment(&mut self, video: Option<&Path>, array: &Array, maps: &Maps) -> Result<Regions> {
+        let mask = maps.valid(self.job, array);
+        let image = settings::describe(self.job, array, maps, mask.as_deref())?;
+        self.sequence.take_if(|sequence| sequence.path.as_deref() != video);
+        let count = self.sequence.as_ref().map_or(self.counts[0], |sequence| sequence.count);
+        let may_raise_count = self.job.counts.is_empty() && maps.markers.is_none();
+        let outcome = match self.call(video, &image, maps, count) {
+            Err(superpix::Error { status: Status::TooManyPieces, amount: Some(pieces) })
+                if may_raise_count =>
+            {
+                // A region for each piece, and the usual number more to divide the large pieces.
+                let count = pieces as usize + DEFAULT_COUNT;
+                let remark =
+                    format!("raised the count to {count}: the valid part is in {pieces} pieces");
+                self.sequence = None;
+                let outcome = self.call(video, &image, maps, count);
+                outcome.map(|regions| Regions { remark: Some(remark), ..regions })
+            }
+            outcome => outcome,
+        };
+        outcome.map_err(|error| match error.status {
+            Status::NotFinite => format!("{error}, with --nodata nan or --mask").into(),
+            _ => error.into(),
+        })
+    }
+
+    fn call(
+        &mut self,
+        video: Option<&Path>,
+        image: &Image<'_>,
+        maps: &Maps,
+        count: usize,
+    ) -> superpix::Result<Regions> {
+        let options = settings::options(self.job, count, maps);
         if self.job.sequence {
-            self.frame(source, &image, &options)
+            self.frame(video, image, &options)
         } else {
-            self.still(&image, &options)
+            self.still(image, &options)
         }
     }
 
     fn frame(
         &mut self,
-        source: &Source,
+        video: Option<&Path>,
         image: &Image<'_>,
         options: &Options<'_>,
-    ) -> Result<Regions> {
-        let folder = source.path.as_deref().and_then(Path::parent).map(PathBuf::from);
-        let (_, state) = match &mut self.sequence {
-            Some(current) if current.0 == folder => current,
-            other => other.insert((folder, Vec::new())),
-        };
+    ) -> superpix::Result<Regions> {
+        let (path, count) = (video.map(PathBuf::from), options.count);
+        let Sequence { state, .. } =
+            self.sequence.get_or_insert(Sequence { path, count, state: Vec::new() });
         if state.is_empty() {
             state.resize(video::state_size(image, options)?, 0);
         }
@@ -81,10 +123,16 @@ impl<'a> Segmenter<'a> {
         )?;
         renewed.truncate(count);
         let levels = vec![(options.count, Segmentation { labels, count })];
-        Ok(Regions { levels, distances: Vec::new(), merges: Vec::new(), renewed: Some(renewed) })
+        Ok(Regions {
+            levels,
+            distances: Vec::new(),
+            merges: Vec::new(),
+            renewed: Some(renewed),
+            remark: None,
+        })
     }
 
-    fn still(&mut self, image: &Image<'_>, options: &Options<'_>) -> Result<Regions> {
+    fn still(&mut self, image: &Image<'_>, options: &Options<'_>) -> superpix::Result<Regions> {
         let workspace = grown(&mut self.workspace, superpix::workspace_size(image, options)?);
         let pixels = image.shape.pixels();
         let wants = |product| self.job.write.contains(&product);
@@ -104,9 +152,16 @@ impl<'a> Segmenter<'a> {
         merges.truncate(count.saturating_sub(1));
         let hierarchy = Hierarchy { shape: image.shape, labels: &labels, merges: &merges };
         let cut = |&asked: &usize| Ok((asked, hierarchy.level(asked.min(merges.len() + 1))?));
-        let mut levels: Vec<_> = self.counts[1..].iter().map(cut).collect::<Result<_>>()?;
+        let mut levels: Vec<_> =
+            self.counts[1..].iter().map(cut).collect::<superpix::Result<_>>()?;
         levels.insert(0, (self.counts[0], Segmentation { labels, count }));
-        Ok(Regions { levels, distances: distances.unwrap_or_default(), merges, renewed: None })
+        Ok(Regions {
+            levels,
+            distances: distances.unwrap_or_default(),
+            merges,
+            renewed: None,
+            remark: None,
+        })
     }
 }
 

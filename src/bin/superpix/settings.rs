@@ -1,25 +1,41 @@
 //! Turns the arguments into the library's image and options.
 
-use crate::Result;
 use crate::arguments::{self, BoundarySource, Job, Potential};
-use crate::array::Array;
+use crate::array::{Alpha, Array};
+use crate::error::Result;
 use crate::maps::Maps;
 use superpix::{Boundaries, CutsOptions, ErgcOptions, ErgcPotential, Execution, Image, Method};
-use superpix::{Options, Seeds, View};
+use superpix::{Format, Options, Seeds, View};
 
-pub fn describe<'a>(job: &'a Job, array: &'a Array, maps: &'a Maps) -> Result<Image<'a>> {
+/// What the channels mean to the library, and how many of them it takes.
+fn format(array: &Array) -> (Format, usize) {
+    match (array.is_colour, array.channels, array.alpha) {
+        (true, 3, _) => (Format::Rgb, 3),
+        (true, 4, Alpha::Yes | Alpha::Perhaps) => (Format::Rgba, 4),
+        _ => (Format::Plain, array.opaque_channels()),
+    }
+}
+
+pub fn describe<'a>(
+    job: &'a Job,
+    array: &'a Array,
+    maps: &'a Maps,
+    mask: Option<&'a [u8]>,
+) -> Result<Image<'a>> {
     let (data, shape) = (&job.data, array.shape);
     let weights = Some(&data.weights[..]).filter(|weights| !weights.is_empty());
-    let image = array.image();
+    let (format, channels) = format(array);
+    let image = Image::from_view(array.view(), shape, format);
     let spacing = match (&data.spacing[..], shape.depth) {
-        ([], _) => image.spacing,
+        ([], _) => array.spacing.unwrap_or(image.spacing),
         (&[y, x], 1) => [x, y, 1.0],
         (&[z, y, x], 2..) => [x, y, z],
         _ => return Err("--spacing takes Y,X for a picture and Z,Y,X for a volume".into()),
     };
     Ok(Image {
-        mask: maps.mask.as_ref().map(|mask| View::packed(mask, shape, 1)),
-        depth_map: maps.depth.as_ref().map(|depth| depth.values().view),
+        channels,
+        mask: mask.map(|mask| View::packed(mask, shape, 1)),
+        depth_map: maps.depth.as_ref().map(|depth| depth.view()),
         depth_weight: data.depth_weight.unwrap_or(image.depth_weight),
         weights,
         range: data.range,
@@ -42,7 +58,7 @@ pub fn options<'a>(job: &Job, count: usize, maps: &'a Maps) -> Options<'a> {
         compactness: job.compactness,
         min_island_area: job.data.min_island_area,
         boundaries: match (&maps.edges, job.boundaries) {
-            (Some(edges), _) => Boundaries::PixelMap(edges.values().view),
+            (Some(edges), _) => Boundaries::PixelMap(edges.view()),
             (None, Some(BoundarySource::Model)) => Boundaries::Model,
             (None, Some(BoundarySource::Contrast)) => Boundaries::Contrast,
             (None, None) => Boundaries::Default,

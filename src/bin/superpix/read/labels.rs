@@ -1,10 +1,10 @@
 //! Label maps and scribbles, from arrays of numbers or from pictures with a colour for each label.
 
-use super::{decode, npy};
-use crate::arguments::{ChannelAxis, Layout};
+use super::file::{array, check_shape, map};
+use super::request::{Purpose, Request};
 use crate::array::Array;
-use crate::write::MASKED_IN_PNG;
-use crate::{Named, Result};
+use crate::error::{Named, Result};
+use crate::results::MASKED_IN_PNG;
 use std::collections::BTreeMap;
 use std::path::Path;
 use superpix::{Sample, Shape};
@@ -16,36 +16,37 @@ struct Run {
 }
 
 /// A label for each pixel, and -1 where it is masked. Labels are numbered from 0 in their order.
-pub fn labels(path: &Path) -> Result<(Vec<i32>, Shape)> {
-    let is_masked = |array: &Array, pixel| {
-        let (pixels, is_deep_grey) =
-            (array.pixels(), array.channels == 1 && array.sample == Sample::U16);
+pub fn labels(path: &Path, expected: Option<Shape>) -> Result<(Vec<i32>, Shape)> {
+    let expected_shape = &|| Ok(expected);
+    let array = array(path, &Request { expected_shape, ..Request::new(Purpose::Codes) })?;
+    check_shape(path, array.shape, expected.unwrap_or(array.shape))?;
+    let pixels = array.pixels();
+    let is_deep_grey = array.channels == 1 && array.samples.sample == Sample::U16;
+    let is_masked = |pixel| {
         pixels.is_transparent(pixel)
             || is_deep_grey && pixels.value(pixel, 0) == f64::from(MASKED_IN_PNG)
     };
-    let (runs, array) = read(path, is_masked).named(path.display())?;
-    Ok((renumber(&runs), array.shape))
+    Ok((renumber(&runs(&array, is_masked).named(path.display())?), array.shape))
 }
 
 /// A label on each seed, and -1 elsewhere. Numbers are kept, and colours are numbered from 0.
-pub fn markers(path: &Path) -> Result<(Vec<i32>, Shape)> {
-    let (runs, array) =
-        read(path, |array, at| array.pixels().is_blank(at)).named(path.display())?;
+pub fn markers(path: &Path, image: &Array) -> Result<Vec<i32>> {
+    let array = map(path, Purpose::Codes, image)?;
+    let pixels = array.pixels();
+    let runs = runs(&array, |pixel| pixels.is_blank(pixel)).named(path.display())?;
     let kept = |key| i32::try_from(key).unwrap_or(i32::MAX);
-    Ok((if array.is_colour { renumber(&runs) } else { paint(&runs, kept) }, array.shape))
+    Ok(if array.is_colour { renumber(&runs) } else { paint(&runs, kept) })
 }
 
-/// Negative values are void, and so are the pixels of a picture that `is_void`.
-fn read(path: &Path, is_void: impl Fn(&Array, usize) -> bool) -> Result<(Vec<Run>, Array)> {
-    let bytes = std::fs::read(path)?;
-    let layout = Layout { channel_axis: Some(ChannelAxis::None), plain: false };
-    let (array, is_picture) = (decode(&bytes, layout)?, !npy::is_npy(&bytes));
-    let (pixels, channels) = (array.pixels(), array.values().channels);
-    if channels > 1 && !array.is_colour {
+/// Negative and missing values are void, and so are the pixels of a picture that `is_void`.
+fn runs(array: &Array, is_void: impl Fn(usize) -> bool) -> Result<Vec<Run>> {
+    let (pixels, channels, valid) = (array.pixels(), array.opaque_channels(), array.valid());
+    if channels != if array.is_colour { 3 } else { 1 } {
         return Err("labels must have one channel, or be colours".into());
     }
+    let is_missing = |pixel: usize| valid.as_ref().is_some_and(|valid| valid[pixel] == 0);
     let key = |pixel| {
-        if is_picture && is_void(&array, pixel) {
+        if is_missing(pixel) || !array.is_bare && is_void(pixel) {
             return Ok(-1);
         }
         (0..channels).try_fold(0_i64, |key, channel| match pixels.value(pixel, channel) {
@@ -57,11 +58,16 @@ fn read(path: &Path, is_void: impl Fn(&Array, usize) -> bool) -> Result<(Vec<Run
     for pixel in 0..array.shape.pixels() {
         let repeats = |channel| pixels.value(pixel, channel) == pixels.value(pixel - 1, channel);
         match runs.last_mut() {
-            Some(run) if (0..array.channels).all(repeats) => run.length += 1,
+            Some(run)
+                if (0..array.channels).all(repeats)
+                    && is_missing(pixel) == is_missing(pixel - 1) =>
+            {
+                run.length += 1
+            }
             _ => runs.push(Run { key: key(pixel)?, length: 1 }),
         }
     }
-    Ok((runs, array))
+    Ok(runs)
 }
 
 fn renumber(runs: &[Run]) -> Vec<i32> {

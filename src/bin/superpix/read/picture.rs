@@ -1,36 +1,34 @@
 //! Picture files, turned upright by their EXIF orientation.
 
-use super::stack;
-use crate::Result;
-use crate::array::Array;
-use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader};
+use super::axes::check_size;
+use super::request::{Purpose, Request};
+use crate::array::{Alpha, Array};
+use crate::error::{Error, Result, TRUNCATED};
+use crate::samples::Samples;
+use image::codecs::bmp::BmpDecoder;
+use image::{
+    DynamicImage, GrayAlphaImage, ImageDecoder, ImageError, ImageFormat, ImageReader, LumaA,
+};
 use std::io::{Cursor, ErrorKind};
-use superpix::limits::MAX_PIXELS;
-use superpix::{Error, Sample, Shape, Status};
+use superpix::{Sample, Shape};
 
-pub const TRUNCATED: &str = "the file is truncated";
-
-pub fn decode(bytes: &[u8]) -> Result<Array> {
-    let format = match image::guess_format(bytes) {
-        Ok(format) if format.reading_enabled() => format,
-        _ if bytes.is_empty() => return Err("the file is empty".into()),
-        _ => return Err("it is not a PNG, JPEG, TIFF, WebP, BMP, PNM or .npy file".into()),
-    };
+pub fn decode(bytes: &[u8], format: ImageFormat, request: &Request<'_>) -> Result<Array> {
     if is_truncated(format, bytes) {
         return Err(TRUNCATED.into());
     }
-    if format == ImageFormat::Tiff
-        && let Some(array) = stack::decode(bytes)?
-    {
-        return Ok(array);
-    }
-
     let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
     reader.no_limits();
     let mut decoder = reader.into_decoder().map_err(explain)?;
-    check_size(decoder.dimensions(), 1)?;
+    let (width, height) = decoder.dimensions();
+    check_size(Shape::image(width as usize, height as usize), 1)?;
     let orientation = decoder.orientation().map_err(explain)?;
-    let mut picture = DynamicImage::from_decoder(decoder).map_err(explain)?;
+    let indices = match (request.purpose, format) {
+        (Purpose::Codes, ImageFormat::Png) => png_indices(bytes)?,
+        (Purpose::Codes, ImageFormat::Bmp) => bmp_indices(bytes)?,
+        _ => None,
+    };
+    let mut picture =
+        indices.map_or_else(|| DynamicImage::from_decoder(decoder), Ok).map_err(explain)?;
     picture.apply_orientation(orientation);
 
     let colour = picture.color();
@@ -40,18 +38,41 @@ pub fn decode(bytes: &[u8]) -> Result<Array> {
         2 => Sample::U16,
         _ => Sample::F32,
     };
-    let mut array = Array::new(picture.into_bytes(), sample, shape, colour.channel_count().into());
-    (array.is_colour, array.has_alpha) = (colour.has_color(), colour.has_alpha());
-    Ok(array)
+    let samples = Samples { bytes: picture.into_bytes(), sample };
+    Ok(Array {
+        is_colour: colour.has_color(),
+        alpha: if colour.has_alpha() { Alpha::Yes } else { Alpha::No },
+        nodata: request.nodata(None),
+        ..Array::new(samples, shape, colour.channel_count().into())
+    })
 }
 
-/// Refuses what the library would, before memory is spent on it.
-pub fn check_size((width, height): (u32, u32), pages: usize) -> Result<()> {
-    let fits = Shape::volume(width as usize, height as usize, pages).pixels() <= MAX_PIXELS;
-    Ok(fits.then_some(()).ok_or(Error::from(Status::TooLarge))?)
+/// Each pixel's index and opacity, if the PNG has a palette.
+fn png_indices(bytes: &[u8]) -> Result<Option<DynamicImage>> {
+    let mut reader = png::Decoder::new(Cursor::new(bytes)).read_info()?;
+    if reader.info().color_type != png::ColorType::Indexed {
+        return Ok(None);
+    }
+    let mut packed = vec![0; reader.output_buffer_size().ok_or("the picture is too large")?];
+    let frame = reader.next_frame(&mut packed)?;
+    let (bits, opacities) = (frame.bit_depth as usize, reader.info().trns.as_deref());
+    let pixel = |x, y| {
+        let bit = x as usize * bits;
+        let index = packed[y as usize * frame.line_size + bit / 8] << (bit % 8) >> (8 - bits);
+        LumaA([index, *opacities.unwrap_or_default().get(usize::from(index)).unwrap_or(&u8::MAX)])
+    };
+    Ok(Some(GrayAlphaImage::from_fn(frame.width, frame.height, pixel).into()))
 }
 
-fn explain(error: ImageError) -> Box<dyn std::error::Error + Send + Sync> {
+/// Each pixel's index, if the BMP has a palette.
+fn bmp_indices(bytes: &[u8]) -> Result<Option<DynamicImage>> {
+    let mut decoder = BmpDecoder::new(Cursor::new(bytes))?;
+    decoder.set_indexed_color(true);
+    let has_palette = decoder.get_palette().is_some();
+    has_palette.then(|| DynamicImage::from_decoder(decoder).map_err(explain)).transpose()
+}
+
+fn explain(error: ImageError) -> Error {
     match error {
         ImageError::IoError(error) if error.kind() == ErrorKind::UnexpectedEof => TRUNCATED.into(),
         error => error.to_string().trim_end().into(),

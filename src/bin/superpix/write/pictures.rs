@@ -1,28 +1,32 @@
 //! The outputs that are PNG files. Those to look at show the middle slice of a volume.
 
-use crate::Result;
 use crate::array::Array;
-use image::codecs::png::PngEncoder;
-use image::{ExtendedColorType, ImageEncoder};
+use crate::error::Result;
+use crate::results::{MAKER, MASKED_IN_PNG};
+use png::{BitDepth, ColorType};
 use std::borrow::Cow;
 use std::ops::Range;
 use superpix::analysis::{self, Canvas, LabelMap, Outline, Statistics, Values};
 use superpix::hierarchy::{self, Hierarchy};
 use superpix::{Sample, Shape};
 
-pub const MASKED_IN_PNG: u16 = u16::MAX;
+const RGB: (ColorType, BitDepth) = (ColorType::Rgb, BitDepth::Eight);
+const GREY: (ColorType, BitDepth) = (ColorType::Grayscale, BitDepth::Eight);
+const DEEP_GREY: (ColorType, BitDepth) = (ColorType::Grayscale, BitDepth::Sixteen);
 const OUTLINE_COLOUR: [u8; 3] = [255, 255, 0];
 /// One value in this many is left beyond each end of the grey scale.
 const OUTLIERS: usize = 1000;
 
-fn png(bytes: &[u8], shape: Shape, colour: ExtendedColorType) -> Result<Vec<u8>> {
+fn png(bytes: &[u8], shape: Shape, (colour, depth): (ColorType, BitDepth)) -> Result<Vec<u8>> {
     let mut file = Vec::new();
-    PngEncoder::new(&mut file).write_image(
-        bytes,
-        shape.width as u32,
-        shape.height as u32,
-        colour,
-    )?;
+    let mut encoder = png::Encoder::new(&mut file, shape.width as u32, shape.height as u32);
+    encoder.set_color(colour);
+    encoder.set_depth(depth);
+    encoder.set_compression(png::Compression::Fast);
+    encoder.add_text_chunk("Software".into(), MAKER.into())?;
+    let mut writer = encoder.write_header()?;
+    writer.write_image_data(bytes)?;
+    writer.finish()?;
     Ok(file)
 }
 
@@ -57,13 +61,13 @@ pub struct Preview<'a>(Cow<'a, [u8]>);
 impl<'a> Preview<'a> {
     pub fn new(array: &'a Array, labels: &[i32]) -> Self {
         let (values, pixels, shown) = (array.values(), array.pixels(), middle(array.shape));
-        if array.sample == Sample::U8 && array.channels == 3 {
+        if array.samples.sample == Sample::U8 && array.channels == 3 {
             return Self(values.view.bytes[3 * shown.start..3 * shown.end].into());
         }
         let channels = if values.channels >= 3 { [0, 1, 2] } else { [0; 3] };
         let samples = |pixel| channels.map(|channel| pixels.value(pixel, channel));
         let all = shown.clone().flat_map(samples);
-        if array.sample == Sample::U8 {
+        if array.samples.sample == Sample::U8 {
             return Self(all.map(|value| value as u8).collect());
         }
         // About a million pixels are enough to find the scale.
@@ -77,7 +81,7 @@ impl<'a> Preview<'a> {
         let mut workspace = vec![0; analysis::overlay_workspace_size(&map)?];
         let canvas = Canvas { bytes: &mut bytes, row_stride: 3 * map.shape.width };
         analysis::overlay(&map, Outline::Thin, &OUTLINE_COLOUR, &mut workspace, canvas)?;
-        png(&bytes, map.shape, ExtendedColorType::Rgb8)
+        png(&bytes, map.shape, RGB)
     }
 
     /// Masked pixels are black.
@@ -94,7 +98,7 @@ impl<'a> Preview<'a> {
         let colours: Vec<u8> = means.iter().map(|mean| mean.round() as u8).collect();
         let mut bytes = vec![0; self.0.len()];
         analysis::paint(&map, &colours, 3, &mut bytes)?;
-        png(&bytes, map.shape, ExtendedColorType::Rgb8)
+        png(&bytes, map.shape, RGB)
     }
 }
 
@@ -104,14 +108,14 @@ pub fn holds_labels(map: &LabelMap<'_>) -> bool {
 
 pub fn labels(map: &LabelMap<'_>) -> Result<Vec<u8>> {
     let labels: Vec<u16> =
-        map.labels.iter().map(|&label| label.try_into().unwrap_or(MASKED_IN_PNG)).collect();
-    png(bytemuck::cast_slice(&labels), map.shape, ExtendedColorType::L16)
+        map.labels.iter().map(|&label| label.try_into().unwrap_or(MASKED_IN_PNG).to_be()).collect();
+    png(bytemuck::cast_slice(&labels), map.shape, DEEP_GREY)
 }
 
 /// Grey by the square root, which shows the short distances too. Masked pixels are white.
 pub fn distances(distances: &[f32], shape: Shape) -> Result<Vec<u8>> {
     let roots = || distances[middle(shape)].iter().map(|distance| distance.sqrt().into());
-    png(&roots().map(stretch(roots())).collect::<Vec<_>>(), shape, ExtendedColorType::L8)
+    png(&roots().map(stretch(roots())).collect::<Vec<_>>(), shape, GREY)
 }
 
 /// Dark lines on white, the darker the longer a boundary lasts.
@@ -125,5 +129,5 @@ pub fn strength(hierarchy: &Hierarchy<'_>) -> Result<Vec<u8>> {
         .iter()
         .map(|strength| (255.0 * (1.0 - strength)) as u8)
         .collect();
-    png(&greys, hierarchy.shape, ExtendedColorType::L8)
+    png(&greys, hierarchy.shape, GREY)
 }
