@@ -1,7 +1,7 @@
 //! .npy arrays and their axes.
 
 use crate::desk::{Desk, assert_follows_the_edge, grey};
-use ndarray::{Array2, Array3};
+use ndarray::{Array2, Array3, Array4};
 use ndarray_npy::write_npy;
 use std::fs;
 
@@ -37,8 +37,12 @@ fn unclear_axes_are_refused_unless_a_mask_or_spacing_settles_them() {
     write_npy(desk.path("volume.npy"), &Array3::<u8>::ones((5, 6, 7))).unwrap();
     write_npy(desk.path("last.npy"), &Array2::<u8>::ones((5, 6))).unwrap();
     write_npy(desk.path("first.npy"), &Array2::<u8>::ones((6, 7))).unwrap();
-    desk.assert_refuses("a.npy", "(5, 6, 7) are unclear; give --channel-axis none for a volume");
+    desk.assert_refuses("a.npy", "[5, 6, 7] are unclear; give --channel-axis none for a volume");
     desk.assert_refuses("a.npy --spacing 1,2", "unclear");
+    write_npy(desk.path("b.npy"), &Array4::<u8>::ones((2, 5, 6, 7))).unwrap();
+    desk.assert_refuses("b.npy", "--channel-axis 0 for channels first, or -1");
+    desk.assert_sees("b.npy --depth-map volume.npy", &[5, 6, 7, 2], |_| 1.0);
+    desk.assert_sees("a.npy --weights 1,1,1,1,1", &[6, 7, 5], |at| value(at[2], at[0], at[1]));
     for volume in ["--mask volume.npy", "--spacing 2,1,1", "--channel-axis none"] {
         desk.assert_sees(&format!("a.npy {volume}"), &[5, 6, 7, 1], |at| {
             value(at[0], at[1], at[2])

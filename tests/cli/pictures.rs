@@ -91,7 +91,9 @@ fn a_refusal_gives_the_true_cause() {
     desk.assert_refuses("a.gif", "GIF files are not read");
     fs::write(desk.path("a.dcm"), [&[0; 128][..], b"DICM"].concat()).unwrap();
     desk.assert_refuses("a.dcm", "DICOM files are not read");
-    for name in ["big.tif", "one-directory.tif", "scan.nii.gz", "scaled.nii", "half.npy"] {
+    for name in
+        ["big.tif", "zstd.tif", "one-directory.tif", "scan.nii.gz", "scaled.nii", "half.npy"]
+    {
         let bytes = saved(name);
         fs::write(desk.path(name), &bytes[..bytes.len() - 5]).unwrap();
         desk.assert_refuses(name, "the file is truncated");

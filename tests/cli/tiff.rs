@@ -8,6 +8,7 @@ fn every_band_is_read_however_it_is_stored() {
         ("tiled-bands.tif", 3),
         ("big.tif", 3),
         ("zstd.tif", 3),
+        ("zstd-bands.tif", 8),
         ("lerc.tif", 3),
         ("palette.tif", 3),
         ("thumbnail.tif", 3),

@@ -118,7 +118,7 @@ pub struct Data {
 #[derive(Args, Clone, Copy, Default)]
 pub struct Layout {
     /// The axis that holds channels where a file does not say, or "none" for a grey volume
-    /// [default: the last of 4 axes, or of 3 if it is at most 4 long]
+    /// [default: the last, if it is at most 4 long]
     #[arg(long, value_name = "AXIS", allow_hyphen_values = true, value_parser = parse_channel_axis)]
     pub channel_axis: Option<ChannelAxis>,
     /// Take every channel as plain data, rather than 3 or 4 as RGB or RGBA

@@ -72,8 +72,9 @@ fn read_frames(source: &Source, job: &Job, map_files: &MapFiles) -> Result<Vec<A
     let request = Request {
         purpose: if job.sequence { Purpose::Frames } else { Purpose::Image },
         layout: job.data.layout,
-        expected_shape: &|| map_files.mask_shape(source),
+        expected_shape: &|| map_files.shape(source),
         spacing_axes: job.data.spacing.len(),
+        weights: job.data.weights.len(),
     };
     match &source.origin {
         Origin::File(path) => read::frames(path, &request),

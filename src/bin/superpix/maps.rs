@@ -45,9 +45,10 @@ impl MapFiles {
             .flat_map(Companion::files)
     }
 
-    /// The shape of a source's mask, which tells what the axes of a bare array are.
-    pub fn mask_shape(&self, source: &Source) -> Result<Option<Shape>> {
-        self.mask.as_ref().map(|mask| read::map_shape(mask.of(source)?)).transpose()
+    /// The shape of a source's maps, which tells what the axes of a bare array are.
+    pub fn shape(&self, source: &Source) -> Result<Option<Shape>> {
+        let map = [&self.mask, &self.depth, &self.markers].into_iter().flatten().next();
+        map.map(|map| read::map_shape(map.of(source)?)).transpose()
     }
 
     pub fn read(&self, source: &Source, array: &Array) -> Result<Maps> {

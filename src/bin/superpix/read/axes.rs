@@ -38,8 +38,7 @@ impl Name {
 pub struct Axes(pub Vec<Axis>);
 
 impl Axes {
-    /// The axes of a bare array, by the rule of the Python package: three axes are a picture if the
-    /// last is short, and otherwise unclear, unless an option or a mask settles them.
+    /// The axes of an array that does not name them.
     pub fn of_array(sides: &[usize], request: &Request<'_>) -> Result<Self> {
         let channel_axis = match (request.layout.channel_axis, sides) {
             (_, [_, _]) | (Some(ChannelAxis::None), _) => None,
@@ -51,10 +50,7 @@ impl Axes {
                         .ok_or(format!("the array has no axis {axis}"))?,
                 )
             }
-            (None, &[first, second, last]) => {
-                channel_axis_of_three([first, second, last], request)?
-            }
-            (None, [_, _, _, _]) => Some(3),
+            (None, [_, _, _] | [_, _, _, _]) => find_channel_axis(sides, request)?,
             (None, _) => None,
         };
         Self::with_channels_at(sides, channel_axis)
@@ -141,27 +137,43 @@ impl Axes {
     }
 }
 
-fn channel_axis_of_three(sides: [usize; 3], request: &Request<'_>) -> Result<Option<usize>> {
-    let [first, second, last] = sides;
-    let is_short = last <= FEW_CHANNELS;
-    if last == 1 || is_short && request.spacing_axes != 3 && (request.expected_shape)()?.is_none() {
-        // Labels have no channels, so that a narrow volume of them is still a volume.
-        return Ok((last == 1 || request.purpose != Purpose::Codes).then_some(2));
+/// For three or four axes, by the rule of the Python package. A short last axis holds channels.
+/// Otherwise the other arrays and options must fit one reading alone.
+fn find_channel_axis(sides: &[usize], request: &Request<'_>) -> Result<Option<usize>> {
+    let last = sides.len() - 1;
+    let is_short = |axis: usize| sides[axis] <= FEW_CHANNELS;
+    // Masks and labels need no channels, so even a narrow volume of them is taken for one.
+    let is_codes = request.purpose == Purpose::Codes;
+    if sides[last] == 1 || is_short(last) && !is_codes || last == 3 && !is_short(0) && !is_short(1)
+    {
+        return Ok(Some(last));
     }
-    match (request.expected_shape)()? {
-        Some(shape) if shape == Shape::volume(last, second, first) => Ok(None),
-        Some(shape) if shape == Shape::image(second, first) => Ok(Some(2)),
-        Some(shape) if shape == Shape::image(last, second) => Ok(Some(0)),
-        // Whichever is chosen, the caller then names the two shapes that differ.
-        Some(_) => Ok(is_short.then_some(2)),
-        None if request.spacing_axes == 3 || first == 1 || request.purpose == Purpose::Codes => {
-            Ok(None)
+    let expected = (request.expected_shape)()?;
+    let readings = [None, Some(0), Some(last)].into_iter().skip(usize::from(last == 3));
+    let mut fitting = Vec::new();
+    for reading in readings {
+        let axes = Axes::with_channels_at(sides, reading)?;
+        if expected.is_none_or(|shape| shape == axes.shape())
+            && [0, axes.0.len() - usize::from(reading.is_some())].contains(&request.spacing_axes)
+            && [0, axes.length(Name::Channel)].contains(&request.weights)
+        {
+            fitting.push(reading);
         }
-        None => Err(format!(
-            "the axes of an array of shape ({first}, {second}, {last}) are unclear; give \
-             --channel-axis none for a volume, 0 for channels first, or -1 for channels last"
-        )
-        .into()),
+    }
+    match fitting[..] {
+        [reading] => Ok(reading),
+        // After a leading 1, a volume and channels first are the same thing.
+        [None, ..] if is_codes || sides[0] == 1 => Ok(None),
+        // The caller then names the two shapes that differ.
+        [] if is_codes => Ok((last == 3 || is_short(last)).then_some(last)),
+        _ => {
+            let volume = if last == 2 { "none for a volume, " } else { "" };
+            let choices = format!("{volume}0 for channels first, or -1 for channels last");
+            Err(format!(
+                "the axes of its shape {sides:?} are unclear; give --channel-axis {choices}"
+            )
+            .into())
+        }
     }
 }
 

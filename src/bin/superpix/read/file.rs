@@ -79,7 +79,7 @@ pub fn map(path: &Path, purpose: Purpose, image: &Array) -> Result<Array> {
     Ok(map)
 }
 
-/// The shape of a mask, before its image is known.
+/// The shape of a map, before its image is known.
 pub fn map_shape(path: &Path) -> Result<Shape> {
     Ok(array(path, &Request::new(Purpose::Codes))?.shape)
 }

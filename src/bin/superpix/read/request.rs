@@ -23,11 +23,19 @@ pub struct Request<'a> {
     pub expected_shape: &'a dyn Fn() -> Result<Option<Shape>>,
     /// How many sizes `--spacing` gives.
     pub spacing_axes: usize,
+    /// How many `--weights` gives.
+    pub weights: usize,
 }
 
 impl Request<'_> {
     pub fn new(purpose: Purpose) -> Self {
-        Self { purpose, layout: Layout::default(), expected_shape: &|| Ok(None), spacing_axes: 0 }
+        Self {
+            purpose,
+            layout: Layout::default(),
+            expected_shape: &|| Ok(None),
+            spacing_axes: 0,
+            weights: 0,
+        }
     }
 
     /// The value that stands for a missing one, given the one that the file states.

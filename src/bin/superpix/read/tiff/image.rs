@@ -1,7 +1,8 @@
 //! From a file's pages to arrays, with their colours, masks, spacing and georeference.
 
+use super::blocks::Blocks;
 use super::colour::{meaning, painted, rendering, shown, values_count};
-use super::pages::{Reader, Rendering, fill_missing_blocks};
+use super::pages::{Reader, Rendering};
 use super::stack::{Stack, full_pages, mask_of, sides, text};
 use super::{imagej, ome, shaped};
 use crate::array::{Array, intersect};
@@ -35,7 +36,7 @@ pub fn read(path: &Path, request: &Request<'_>) -> Result<Vec<Array>> {
     let stored = || -> Result<Vec<Array>> {
         let mut samples = reader.samples(&stack, Rendering::Stored)?;
         if let (Some(fill), [page]) = (stated_nodata, &stack.pages[..]) {
-            fill_missing_blocks(page, &mut samples, encoding.rounded(fill));
+            Blocks::of(page).fill_missing(&mut samples, encoding.rounded(fill))?;
         }
         Ok(stack.axes.arrange(samples).into_iter().map(|array| Array { nodata, ..array }).collect())
     };

@@ -3,6 +3,7 @@
 //! A file is a chain of pages. `stack` says which of them make up the image, and along which axes.
 //! `pages` decodes them, `colour` says what their samples mean, and `image` joins the three.
 
+mod blocks;
 mod colour;
 mod image;
 mod imagej;

@@ -1,5 +1,6 @@
 //! Decodes pages into samples.
 
+use super::blocks::{Blocks, SEPARATE_BANDS};
 use super::stack::{Stack, sides};
 use crate::error::{Error, Result, TRUNCATED};
 use crate::read::axes::product;
@@ -13,8 +14,8 @@ use tiff_reader::{ByteOrder, Ifd, OpenOptions, ParseBudgets, RasterLayout, TiffE
 
 const UNCOMPRESSED: u16 = 1;
 const GROUP_4_FAX: u16 = 4;
+const ZSTD: u16 = 50000;
 const WHITE_IS_ZERO: u16 = 0;
-const SEPARATE_BANDS: u16 = 2;
 
 /// What a page's samples are to be.
 #[derive(Clone, Copy, PartialEq)]
@@ -87,6 +88,9 @@ impl<'a> Reader<'a> {
     fn page(&self, page: &Ifd, rendering: Rendering) -> Result<Vec<u8>> {
         match (page.compression(), rendering) {
             (GROUP_4_FAX, _) => self.fax(page, rendering),
+            (ZSTD, Rendering::Stored) if Blocks::are_plain(page) => {
+                Blocks::of(page).decompress_zstd(&self.file, page).map_err(explain)
+            }
             (_, Rendering::Stored) => self.file.read_image_bytes_from_ifd(page).map_err(explain),
             (_, Rendering::Shown) => {
                 self.file.read_decoded_image_bytes_from_ifd(page).map_err(explain)
@@ -130,28 +134,6 @@ impl<'a> Reader<'a> {
             .chunks(width.div_ceil(8))
             .flat_map(|row| (0..width).map(|x| row[x / 8] << (x % 8) >> 7));
         Ok(bits.map(|bit| if bit == 0 { black } else { white }).collect())
-    }
-}
-
-/// GDAL may leave out the blocks that hold only nodata. They decode as zeros, which this corrects.
-pub fn fill_missing_blocks(page: &Ifd, samples: &mut Samples, nodata: f64) {
-    let ([height, width, bands], size) = (sides(page), samples.size());
-    let block_width = page.tile_width().unwrap_or(page.width()) as usize;
-    let block_height = page.tile_height().unwrap_or(page.rows_per_strip()) as usize;
-    let (across, down) = (width.div_ceil(block_width), height.div_ceil(block_height));
-    let lengths = page.tile_byte_counts().or(page.strip_byte_counts()).unwrap_or_default();
-    let Some(fill) = samples.encode(nodata) else { return };
-    let bands_in_block = if page.planar_configuration() == SEPARATE_BANDS { 1 } else { bands };
-    let blocks = 0..lengths.len().min(across * down * bands / bands_in_block);
-    for block in blocks.filter(|&block| lengths[block] == 0) {
-        let (left, top) = (block % across * block_width, block / across % down * block_height);
-        for y in top..height.min(top + block_height) {
-            for x in left..width.min(left + block_width) {
-                let first = (y * width + x) * bands + block / (across * down);
-                let pixel = &mut samples.bytes[first * size..][..bands_in_block * size];
-                pixel.chunks_mut(size).for_each(|sample| sample.copy_from_slice(&fill));
-            }
-        }
     }
 }
 
