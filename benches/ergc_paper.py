@@ -59,19 +59,36 @@ VARIANTS = {
 METHODS = {name: method for name, (_, method) in VARIANTS.items()} | PEERS
 
 
+def paper_compactness(labels: Array) -> float:
+    """Equation 11: the plain mean over the regions of 4 pi area / perimeter^2.
+
+    Crofton's formula gives the length of an outline from how often it crosses the lines of pixels
+    in four directions, so that a disc scores 1.
+    """
+    framed = np.pad(labels.astype(np.int64) + 1, 1)
+    areas = np.bincount(framed.ravel())
+    crossings = np.zeros(len(areas))
+    for step in ((0, 1), (1, 0), (1, 1), (1, -1)):
+        leaving = framed[framed != np.roll(framed, step, axis=(0, 1))]
+        # A line that leaves a region has also entered it. Diagonal lines lie closer together.
+        crossings += 2 * np.bincount(leaving, minlength=len(areas)) / np.hypot(*step)
+    used = np.flatnonzero(areas[1:]) + 1
+    perimeters = np.pi / 8 * crossings[used]
+    return float(np.mean(4 * np.pi * areas[used] / perimeters**2))
+
+
 def evaluate(method: Method, sample: Sample, count: int) -> Figures:
     start = time.thread_time()
     labels, own_time = method(sample.image, count)
     # CPU time leaves out other programs, and a peer's own figure leaves out its wrapper.
     elapsed = min(own_time, 1000 * (time.thread_time() - start))
     fits = [superpix.metrics.agreement(labels, truth) for truth in sample.truths]
-    shapes = superpix.metrics.regularity(labels)
     return {
-        "count": shapes.regions,
+        "count": superpix.metrics.regularity(labels).regions,
         "recall": float(np.mean([fit.boundary_recall for fit in fits if fit.truth_boundary])),
         "error": float(np.mean([fit.corrected_undersegmentation for fit in fits])),
         "asa": float(np.mean([fit.accuracy for fit in fits])),
-        "compact": shapes.compactness,
+        "compact": paper_compactness(labels),
         "ms": elapsed,
     }
 
@@ -199,6 +216,11 @@ are for K = {" / ".join(map(str, COUNTS))}. A peer that misses the count is plot
 that it made, and the tables interpolate it in log count. Times are median CPU times on one
 thread, through the Python binding; fast-slic's is its own native wall time.
 [Benchmarks](benchmarks.md) names the machine, and has the scores of the default and of the peers.
+
+Compactness alone is not the library's, but the paper's equation 11: a plain mean over the regions,
+in which a disc scores 1. The paper does not say how it measures a perimeter, and its grid scores
+about 0.85. Here it is by Crofton's formula in four directions, which reads a square's outline
+short, so that the grid scores more than π/4.
 
 ## The paper's claims
 
