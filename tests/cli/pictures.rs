@@ -79,6 +79,7 @@ fn it_names_each_file_it_cannot_read_and_carries_on() {
 fn a_refusal_gives_the_true_cause() {
     for (name, cause) in [
         ("lzma.tif", "LZMA"),
+        ("deep-page.tif", "ImageDepth"),
         ("complex.tif", "complex samples"),
         ("second-version.nii.gz", "NIfTI-2"),
         ("positions.ome.tif", "2 separate OME images"),

@@ -9,6 +9,7 @@ fn every_band_is_read_however_it_is_stored() {
         ("big.tif", 3),
         ("zstd.tif", 3),
         ("zstd-bands.tif", 8),
+        ("raw-tiles.tif", 3),
         ("lerc.tif", 3),
         ("palette.tif", 3),
         ("thumbnail.tif", 3),
@@ -24,6 +25,9 @@ fn every_band_is_read_however_it_is_stored() {
         }
     }
     let desk = Desk::with(&["half.tif", "two-last.tif"]);
+    desk.copy("five-last.tif", "five.tif");
+    desk.assert_refuses("five.tif", "unclear");
+    desk.assert_sees("five.tif --channel-axis -1", &[16, 32, 5], |at| band(at[1], at[2]));
     desk.assert_sees("half.tif", &[16, 32, 1], |at| grey(at[1]));
     desk.assert_sees("two-last.tif", &[16, 32, 2], |at| band(at[1], 3 + at[2]));
 }

@@ -104,10 +104,11 @@ impl Array {
     /// 0 where all the channels have the value, or any is NaN.
     fn nodata_mask(&self, nodata: f64) -> Vec<u8> {
         let pixels = self.pixels();
+        let channels = self.values().channels;
         let is_float = matches!(self.samples.sample, Sample::F32 | Sample::F64);
         let is_missing = |pixel| {
             let mut values = (0..self.channels).map(|channel| pixels.value(pixel, channel));
-            values.clone().take(pixels.opaque_channels).all(|value| value == nodata)
+            values.clone().take(channels).all(|value| value == nodata)
                 || is_float && values.any(f64::is_nan)
         };
         (0..self.shape.pixels()).into_par_iter().map(|pixel| u8::from(!is_missing(pixel))).collect()

@@ -1,14 +1,21 @@
-//! A page's strips or tiles, for the two jobs that `tiff-reader` does not do well enough.
+//! Puts a page's strips or tiles together, where `tiff-reader`'s own way is slow or wrong.
+//!
+//! That clears the whole page on one thread, and copies each block in under a lock. Here each row of
+//! blocks has its own part of the page. ZSTD goes to the reference library, which is several times
+//! as fast. The codecs and the predictors are still the libraries'.
 
 use super::stack::sides;
 use crate::samples::Samples;
 use rayon::prelude::*;
 use std::ops::Range;
 use tiff_reader::error::Result;
-use tiff_reader::filters::fix_endianness_and_predict;
+use tiff_reader::filters::{decompress, fix_endianness_and_predict};
 use tiff_reader::{ColorModel, Ifd, TiffError, TiffFile};
 
 pub const SEPARATE_BANDS: u16 = 2;
+pub const UNCOMPRESSED: u16 = 1;
+const DEFLATE: u16 = 8;
+const ZSTD: u16 = 50000;
 
 /// Blocks are numbered along their rows, and band after band if those are separate.
 pub struct Blocks {
@@ -34,9 +41,12 @@ impl Blocks {
         }
     }
 
-    /// Whether a decompressed block is simply rows of whole samples.
-    pub fn are_plain(page: &Ifd) -> bool {
-        page.raster_layout().is_ok_and(|layout| matches!(layout.bits_per_sample, 8 | 16 | 32 | 64))
+    /// Whether [`Self::read`] gains on this page. Its blocks must be plain rows of whole samples.
+    pub fn suit(page: &Ifd) -> bool {
+        matches!((page.compression(), page.is_tiled()), (ZSTD, _) | (UNCOMPRESSED | DEFLATE, true))
+            && page
+                .raster_layout()
+                .is_ok_and(|layout| matches!(layout.bits_per_sample, 8 | 16 | 32 | 64))
             && !matches!(page.color_model(), Ok(ColorModel::YCbCr { .. }))
             && page.fill_order() == 1
     }
@@ -89,8 +99,8 @@ impl Blocks {
         })
     }
 
-    /// With the reference library, which is several times as fast as the one in `tiff-reader`.
-    pub fn decompress_zstd(&self, file: &TiffFile, page: &Ifd) -> Result<Vec<u8>> {
+    /// The page's samples, interleaved and in this machine's byte order.
+    pub fn read(&self, file: &TiffFile, page: &Ifd) -> Result<Vec<u8>> {
         let layout = page.raster_layout()?;
         let size = layout.bytes_per_sample;
         let [row_size, line_size] =
@@ -100,13 +110,17 @@ impl Blocks {
             let damaged = |reason: String| TiffError::DecompressionFailed { index, reason };
             let (&offset, &length) = (self.offsets.get(index).zip(self.lengths.get(index)))
                 .ok_or_else(|| damaged("it is not listed".into()))?;
-            if length == 0 {
+            if offset == 0 || length == 0 {
                 return Ok(());
             }
             let stored = file.source().read_exact_at(offset, length as usize)?;
-            let mut block =
-                zstd::bulk::decompress(&stored, self.block[0].saturating_mul(line_size))
-                    .map_err(|error| damaged(error.to_string()))?;
+            let room = self.block[0].saturating_mul(line_size);
+            let mut block = match page.compression() {
+                UNCOMPRESSED => stored,
+                ZSTD => zstd::bulk::decompress(&stored, room)
+                    .map_err(|error| damaged(error.to_string()))?,
+                other => decompress(other, &stored, index, None, room)?,
+            };
             if block.len() / line_size < rows.len() / row_size {
                 return Err(damaged("it is too short".into()));
             }

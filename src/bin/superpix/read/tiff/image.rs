@@ -15,11 +15,16 @@ use tiff_reader::TiffFile;
 
 const DESCRIPTION: u16 = 270;
 const ORIENTATION: u16 = 274;
+const PAGE_DEPTH: u16 = 32997;
 
 pub fn read(path: &Path, request: &Request<'_>) -> Result<Vec<Array>> {
     let reader = Reader::open(path)?;
     let mut stack = find_stack(&reader.file, request)?;
     let first = stack.pages[0];
+    let depth = first.tag(PAGE_DEPTH).and_then(|tag| tag.value.as_u32()).unwrap_or(1);
+    if depth > 1 && stack.axes.length(Name::Z) == 1 {
+        return Err("a volume in one page (ImageDepth) is not read; save it as a stack".into());
+    }
     let georeference = Georeference::of(first);
     // A georeference speaks of the pixels as they are stored.
     if georeference.is_none() {

@@ -1,6 +1,6 @@
 //! Decodes pages into samples.
 
-use super::blocks::{Blocks, SEPARATE_BANDS};
+use super::blocks::{Blocks, SEPARATE_BANDS, UNCOMPRESSED};
 use super::stack::{Stack, sides};
 use crate::error::{Error, Result, TRUNCATED};
 use crate::read::axes::product;
@@ -12,9 +12,7 @@ use std::path::Path;
 use tiff::decoder::{Decoder, DecodingResult, Limits};
 use tiff_reader::{ByteOrder, Ifd, OpenOptions, ParseBudgets, RasterLayout, TiffError, TiffFile};
 
-const UNCOMPRESSED: u16 = 1;
 const GROUP_4_FAX: u16 = 4;
-const ZSTD: u16 = 50000;
 const WHITE_IS_ZERO: u16 = 0;
 
 /// What a page's samples are to be.
@@ -88,8 +86,8 @@ impl<'a> Reader<'a> {
     fn page(&self, page: &Ifd, rendering: Rendering) -> Result<Vec<u8>> {
         match (page.compression(), rendering) {
             (GROUP_4_FAX, _) => self.fax(page, rendering),
-            (ZSTD, Rendering::Stored) if Blocks::are_plain(page) => {
-                Blocks::of(page).decompress_zstd(&self.file, page).map_err(explain)
+            (_, Rendering::Stored) if Blocks::suit(page) => {
+                Blocks::of(page).read(&self.file, page).map_err(explain)
             }
             (_, Rendering::Stored) => self.file.read_image_bytes_from_ifd(page).map_err(explain),
             (_, Rendering::Shown) => {

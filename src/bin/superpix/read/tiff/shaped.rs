@@ -8,6 +8,9 @@ use crate::read::request::Request;
 use serde_json::Value;
 use tiff_reader::Ifd;
 
+/// How many times shorter than both other axes the last must be, for pages to be in doubt.
+const NARROW: usize = 3;
+
 /// `None` if the description is not tifffile's, or is not of all these pages.
 pub fn stack<'a>(
     description: &str,
@@ -83,6 +86,10 @@ fn unnamed(shape: &[usize], request: &Request<'_>) -> Result<Axes> {
         sides.pop();
     }
     match sides[..] {
+        // Many narrow pages are as likely a picture with its bands last.
+        [first, second, last] if NARROW * last <= first.min(second) => {
+            Axes::of_array(&sides, request)
+        }
         [_, _] | [_, _, (5..)] => Axes::with_channels_at(&sides, None),
         [_, _, _] | [_, _, _, ..=4] => Axes::of_array(&sides, request),
         _ => Err(format!("{}, or give --channel-axis", unclear(shape)).into()),
