@@ -26,6 +26,14 @@ route_archive() {
     readelf -d app/build/app | grep libsuperpix
     segments app/build/app
 
+    # The oldest glibc that the release promises, with its own loader.
+    local old=$work/oldest-glibc/x86_64-conda-linux-gnu/sysroot library
+    for library in unpacked/lib/libsuperpix.{a,so}; do
+        cc --sysroot="$old" -B"$old/usr/lib64" -L"$old/usr/lib64" -L"$old/lib64" -Iunpacked/include \
+            app/main.c "$library"
+        segments "$old/lib64/ld-2.17.so" --library-path "$old/lib64:unpacked/lib" ./a.out
+    done
+
     rm -r app
     cpp_consumer "URL_HASH"
     sed -i "s|<archive URL>|file://$archive|; s|<its checksum>|$(cut -d' ' -f1 SHA256SUMS)|" \

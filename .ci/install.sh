@@ -62,6 +62,10 @@ install_oldest_rust() {
     conda_install oldest-rust {rust,rust-std-x86_64-unknown-linux-gnu}="$(oldest_rust)"
 }
 
+install_oldest_glibc() {
+    conda_install oldest-glibc sysroot_linux-64=2.17
+}
+
 install_actionlint() {
     conda_install actionlint actionlint=1.7
 }

@@ -61,6 +61,7 @@ route_cross_archives() {
     link_archive windows-x86_64-mingw examples/c/segment.c
     link_archive linux-aarch64 examples/c/segment.c
     link_archive macos-arm64 examples/c/segment.c
+    llvm-objdump --macho --dylibs-used macos-arm64/app | grep @rpath/libsuperpix
     llvm-nm --defined-only -j superpix-*-macos-arm64/lib/libsuperpix.dylib --extern-only |
         sed 's/^_//' | only_spx_names
     # Without the NDK there is no program to link, but the shared library left nothing undefined.

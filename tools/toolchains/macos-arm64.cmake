@@ -11,6 +11,7 @@ set(CMAKE_C_COMPILER_TARGET arm64-apple-macos11)
 set(CMAKE_INSTALL_NAME_TOOL "${llvm}/llvm-install-name-tool")
 set(CMAKE_EXE_LINKER_FLAGS_INIT -fuse-ld=lld)
 set(CMAKE_SHARED_LINKER_FLAGS_INIT -fuse-ld=lld)
+set(CMAKE_USER_MAKE_RULES_OVERRIDE "${CMAKE_CURRENT_LIST_DIR}/common/AppleRpath.cmake")
 
 if(make_stand_in)
   execute_process(COMMAND python3 -c "import ziglang; print(ziglang.__path__[0], end='')"
