@@ -1,5 +1,6 @@
 # Windows, macOS and Android, with the toolchains of the release. All share Cargo's folder with
-# targets.sh, so that each target's object is compiled once.
+# targets.sh, so that each target's object is compiled once. For that, all set RUSTC_BOOTSTRAP as
+# SUPERPIX_BUILD_CORE does: a change in it rebuilds the derive macros, and everything after them.
 
 toolchains=$root/tools/toolchains
 
@@ -29,7 +30,7 @@ labels_mingw() {
 # With every vector level, since Windows has its own rules for the stack and the vector registers,
 # and with Rust's own build of `core`. The examples would need Microsoft's headers.
 labels_msvc() {
-    with_wine .ci/platform "$work/msvc" -G "Ninja Multi-Config" "${cross[@]}" \
+    RUSTC_BOOTSTRAP=1 with_wine .ci/platform "$work/msvc" -G "Ninja Multi-Config" "${cross[@]}" \
         --toolchain "$toolchains/windows-x86_64-msvc.cmake" -DSUPERPIX_EXAMPLES=OFF
     exported "$work/msvc/Release/superpix.dll" | only_spx_names
 }
@@ -52,7 +53,7 @@ route_cross_archives() {
     in_temporary_folder
     export PATH=$work/packaging/bin:$PATH
     local archives=("$root/tools/archives" . "${cross[@]}")
-    "${archives[@]}" windows-x86_64-msvc
+    RUSTC_BOOTSTRAP=1 "${archives[@]}" windows-x86_64-msvc
     RUSTFLAGS=$one_level "${archives[@]}" -DSUPERPIX_BUILD_CORE=ON windows-x86_64-mingw
     "${archives[@]}" -DSUPERPIX_BUILD_CORE=ON linux-aarch64 macos-arm64 android-arm64
     sha256sum --check SHA256SUMS
