@@ -192,7 +192,8 @@ enum spx_status
      */
     SPX_STATUS_TOO_MANY_PIECES = 21,
     /**
-     * The count is zero, or outside the levels of a hierarchy.
+     * There is not exactly one of a count and a region size, or the count is outside
+     * the levels of a hierarchy.
      */
     SPX_STATUS_COUNT = 22,
     /**
@@ -263,6 +264,22 @@ enum spx_status
      * The video state belongs to another shape, format or count.
      */
     SPX_STATUS_SEQUENCE = 39,
+    /**
+     * The region size is not finite and at least 1.
+     */
+    SPX_STATUS_REGION_SIZE = 40,
+    /**
+     * `min_area` is above half the mean area. The amount is the highest that is allowed.
+     */
+    SPX_STATUS_MIN_AREA = 41,
+    /**
+     * The format cannot have a `nodata` value.
+     */
+    SPX_STATUS_NO_DATA = 42,
+    /**
+     * `depth_weight` is not between 0 and 100.
+     */
+    SPX_STATUS_DEPTH_WEIGHT = 43,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -368,7 +385,7 @@ enum spx_format
     SPX_FORMAT_RGB565 = 8,
     /**
      * 8-bit luma, then a plane of U, V pairs at half the width and height. All the YUV formats
-     * are BT.601 with luma from 16 to 235.
+     * are BT.601, with luma from 16 to 235 unless they say otherwise.
      */
     SPX_FORMAT_NV12 = 9,
     /**
@@ -387,6 +404,39 @@ enum spx_format
      * Two 8-bit channels: U and V in turn, and luma.
      */
     SPX_FORMAT_UYVY = 13,
+    /**
+     * As RGB, with a fourth channel that counts: infrared, a stain, or the alpha that holds an
+     * icon's shape. If that is constant, the labels are those of RGB.
+     */
+    SPX_FORMAT_RGB_EXTRA = 14,
+    /**
+     * As BGR, with a fourth channel that counts.
+     */
+    SPX_FORMAT_BGR_EXTRA = 15,
+    /**
+     * As NV12, with luma and chroma from 0 to 255, as many phones and JPEG decoders give them.
+     */
+    SPX_FORMAT_NV12_FULL = 16,
+    /**
+     * As NV21, with the full range.
+     */
+    SPX_FORMAT_NV21_FULL = 17,
+    /**
+     * As I420, with the full range.
+     */
+    SPX_FORMAT_I420_FULL = 18,
+    /**
+     * As YUYV, with the full range.
+     */
+    SPX_FORMAT_YUYV_FULL = 19,
+    /**
+     * As UYVY, with the full range.
+     */
+    SPX_FORMAT_UYVY_FULL = 20,
+    /**
+     * As NV12, in 16-bit samples whose top 10 bits count.
+     */
+    SPX_FORMAT_P010 = 21,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -661,7 +711,8 @@ typedef struct spx_label_map {
 
 /**
  * Samples in the caller's memory, of any alignment. Strides are in bytes, and may be negative
- * or zero.
+ * or zero. During a call, other threads may write between the rows. They may not write between
+ * the samples of a row, if those are at most 32 bytes apart.
  */
 typedef struct spx_view {
     /**
@@ -847,11 +898,11 @@ typedef struct spx_image {
      */
     int32_t format;
     /**
-     * The pixels; for NV12, NV21 and I420, their luma.
+     * The pixels; for YUV with planes of chroma, their luma.
      */
     struct spx_view samples;
     /**
-     * The interleaved plane of NV12 and NV21, or the U and V planes of I420.
+     * The interleaved plane of NV12, NV21 and P010, or the U and V planes of I420.
      */
     struct spx_view chroma[2];
     /**
@@ -864,7 +915,7 @@ typedef struct spx_image {
      */
     struct spx_view depth_map;
     /**
-     * How much the depth map counts, from 0 to 1, the default.
+     * How much the depth map counts against the other channels: from 0 to 100, and by default 1.
      */
     float depth_weight;
     /**
@@ -879,6 +930,20 @@ typedef struct spx_image {
      * The lowest and highest value of plain or RGB samples. Both 0 takes them from the data.
      */
     double range[2];
+    /**
+     * With `has_nodata`, leaves out each pixel whose channels all have this value, which may be
+     * NaN, or that has NaN in any. For plain, RGB and Lab data. An alpha that is ignored is not
+     * compared.
+     */
+    double nodata;
+    /**
+     * Unless it is 0, `nodata` is in force.
+     */
+    int32_t has_nodata;
+    /**
+     * Unused, and 0. It fills the struct, so that no later field lies in this size's padding.
+     */
+    int32_t reserved;
 } spx_image;
 
 /**
@@ -982,7 +1047,7 @@ typedef struct spx_options {
      */
     size_t size;
     /**
-     * The number of regions. With fewer valid pixels, each becomes one.
+     * The number of regions, or 0 with a `region_size`. With fewer valid pixels, each becomes one.
      */
     size_t count;
     /**
@@ -1037,6 +1102,19 @@ typedef struct spx_options {
      * Passed to `progress`.
      */
     void *progress_user;
+    /**
+     * The fewest pixels in a region, from 0 to half the mean area. The default, -1, is a tenth of
+     * the mean, and at least 3 where the mean is 8 or more.
+     */
+    ptrdiff_t min_area;
+    /**
+     * Unless it is 0, the side of a mean region in pixels, in place of `count`, which must be 0.
+     */
+    float region_size;
+    /**
+     * Unused, and 0. It fills the struct, so that no later field lies in this size's padding.
+     */
+    int32_t reserved;
 } spx_options;
 
 /**
@@ -1261,7 +1339,7 @@ typedef struct spx_extras {
      */
     struct spx_merge *merges;
     /**
-     * The room in `merges`: at least the count asked for, less one.
+     * The room in `merges`: at least what `spx_most_regions` says, less one.
      */
     size_t merge_capacity;
 } spx_extras;
@@ -1703,8 +1781,9 @@ struct spx_view spx_packed_view(const void *data,
                                 size_t channels);
 
 /**
- * Describes a 2-D image of 8-bit samples (16-bit for RGB565) in an `spx_format`, whose rows start
- * `row_stride` bytes apart. Chroma planes are taken to follow the last row of luma. `size` is
+ * Describes a 2-D image of 8-bit samples (16-bit for RGB565 and P010) in an `spx_format`, whose
+ * rows start `row_stride` bytes apart, or are packed if that is 0.
+ * Chroma planes are taken to follow the last row of luma. `size` is
  * `sizeof(spx_image)`.
  */
 SPX_API
@@ -1822,6 +1901,15 @@ spx_status spx_workspace_size(const struct spx_image *image,
                               size_t *bytes);
 
 /**
+ * Sets `*count` to the most regions that a call can make, whatever the pixel values: the options'
+ * count, or what their `region_size` comes to without a mask. No pixel is read.
+ */
+SPX_API
+spx_status spx_most_regions(const struct spx_image *image,
+                            const struct spx_options *options,
+                            size_t *count);
+
+/**
  * Segments an image or volume.
  *
  * `workspace` has `workspace_size` bytes of any alignment and contents, at least as many as
@@ -1893,7 +1981,8 @@ spx_status spx_video_workspace_size(const struct spx_image *image,
  * says. They are all zero before the first frame, and are then left to this function. A failed
  * call does not change them. They are not a format to store: another release may refuse them.
  *
- * `renewed` is null, or has room for `renewed_capacity` elements, at least the count asked for.
+ * `renewed` is null, or has room for `renewed_capacity` elements, at least what
+ * `spx_most_regions` says.
  * It gets 1 for each label that is on a new surface, and otherwise 0.
  */
 SPX_API

@@ -53,7 +53,8 @@ pub enum Status {
     NotFinite = 20,
     /// The mask has more pieces than regions were asked for. The amount is the number of pieces.
     TooManyPieces = 21,
-    /// The count is zero, or outside the levels of a hierarchy.
+    /// There is not exactly one of a count and a region size, or the count is outside
+    /// the levels of a hierarchy.
     Count = 22,
     /// The method is unknown.
     Method = 23,
@@ -89,6 +90,14 @@ pub enum Status {
     Hierarchy = 38,
     /// The video state belongs to another shape, format or count.
     Sequence = 39,
+    /// The region size is not finite and at least 1.
+    RegionSize = 40,
+    /// `min_area` is above half the mean area. The amount is the highest that is allowed.
+    MinArea = 41,
+    /// The format cannot have a `nodata` value.
+    NoData = 42,
+    /// `depth_weight` is not between 0 and 100.
+    DepthWeight = 43,
 }
 
 impl Status {
@@ -117,11 +126,11 @@ impl Status {
             Self::Spacing => c"each spacing must be positive and finite",
             Self::Range => c"the range must be finite and rising, and suits only plain and RGB data",
             Self::Weights => c"weights must be finite and not negative, one for each plain channel",
-            Self::NotFinite => c"a value is NaN or infinite; mask it out",
+            Self::NotFinite => c"a value is NaN or infinite; mask it out, or set nodata to NaN",
             Self::TooManyPieces => {
                 c"the mask or graph has more pieces than the count; raise the count or min_island_area"
             }
-            Self::Count => c"the count must be at least 1, and within a hierarchy's levels",
+            Self::Count => c"the count must be at least 1 (or 0 with a region_size), and within a hierarchy's levels",
             Self::Method => c"the method is unknown",
             Self::Compactness => c"the compactness must lie between 0 and 1",
             Self::Threads => c"the number of threads must lie between 1 and 1024",
@@ -139,13 +148,17 @@ impl Status {
             Self::Graph => c"the graph needs rising offsets, valid neighbours and finite weights >= 0",
             Self::Hierarchy => c"the merges do not form a hierarchy",
             Self::Sequence => c"the video state belongs to another shape, format or count",
+            Self::RegionSize => c"region_size must be finite and at least 1",
+            Self::MinArea => c"min_area must not exceed half the mean area of a region",
+            Self::DepthWeight => c"depth_weight must lie between 0 and 100",
+            Self::NoData => c"nodata suits only plain, RGB and Lab data",
         }
     }
 
     /// Whether an error with this status comes with an amount.
     pub const fn has_amount(self) -> bool {
         use Status::*;
-        matches!(self, WorkspaceTooSmall | OutputTooSmall | TooManyPieces | Label)
+        matches!(self, WorkspaceTooSmall | OutputTooSmall | TooManyPieces | Label | MinArea)
             || matches!(self, SeedRepeated | SeedOutside | SeedMasked)
     }
 
@@ -190,6 +203,7 @@ impl fmt::Display for Error {
             (Status::Label, Some(0)) => {
                 formatter.write_str(" (labels start at 0, and only a masked pixel is -1)")
             }
+            (Status::MinArea, Some(most)) => write!(formatter, " (at most {most})"),
             (_, Some(needed)) => write!(formatter, " ({needed} needed)"),
         }
     }

@@ -46,6 +46,7 @@ pub mod metrics;
 mod parallel;
 mod regions;
 mod simd;
+mod tournament;
 mod track;
 mod workspace;
 

@@ -253,6 +253,8 @@ fn adding_and_moving_each_find_objects_that_the_grid_misses() {
     let pixels: Vec<_> = truth.iter().map(|&class| 150 * class as u8).collect();
     let score = |add_seeds, move_seeds| {
         let options = ergc(36, ErgcOptions { add_seeds, move_seeds, ..ErgcOptions::default() });
+        // The objects are smaller than the default least area.
+        let options = Options { min_area: Some(0), ..options };
         accuracy(&grow(&levels(&pixels, shape), &options).unwrap().0, &truth)
     };
     assert!(score(false, false) < 1.0);

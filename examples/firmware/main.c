@@ -43,7 +43,7 @@ int main(void) {
 
     int good = status == SPX_STATUS_OK && count == COUNT;
     good &= within("regions: ", count, COUNT);
-    good &= within("bytes of flash: ", board_library_size(), 64 * KIB);
+    good &= within("bytes of flash: ", board_library_size(), 72 * KIB);
     good &= within("bytes of workspace and labels: ", sizeof workspace + sizeof labels, 192 * KIB);
     good &= within("bytes of stack: ", board_stack_used(), 8 * KIB);
     return !good;

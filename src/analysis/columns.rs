@@ -186,7 +186,7 @@ impl<'a, T: Summed> Columns<'a, T> {
 
     #[inline(always)]
     fn add_dense(&mut self, sums: Range<usize>, offset: usize) {
-        let bytes = &self.values.view.bytes[offset..][..sums.len() * size_of::<T>()];
+        let bytes = self.values.view.span(offset..offset + sums.len() * size_of::<T>());
         self.add(sums, bytes.chunks_exact(size_of::<T>()).map(bytemuck::pod_read_unaligned));
     }
 

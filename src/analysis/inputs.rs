@@ -148,7 +148,7 @@ impl<'a> Values<'a> {
         for channel in (0..self.channels).step_by(in_a_line(channel).max(1)) {
             let first = self.view.offset(position, channel);
             for column in (0..width).step_by(in_a_line(x)) {
-                seen |= self.view.bytes[first.wrapping_add_signed(column as isize * x)];
+                seen |= self.view.read::<u8>(first.wrapping_add_signed(column as isize * x));
             }
         }
         core::hint::black_box(seen);

@@ -49,8 +49,9 @@ pub(crate) enum Source {
 impl Boundaries<'_> {
     /// The choice never depends on the build, so one call never gives other labels in another.
     pub(crate) fn source(&self, image: &Image<'_>) -> Result<Source> {
-        let covered =
-            !image.shape.is_volume() && image.depth_map.is_none() && image.is_colour_or_grey();
+        let covered = !image.shape.is_volume()
+            && image.depth_map.is_none()
+            && (image.is_colour() || image.channels == 1);
         match self {
             Self::PixelMap(view) | Self::PairMap(view) => {
                 Status::NotBuilt.unless(cfg!(feature = "formats") || !view.sample.is_float())?;
@@ -115,10 +116,15 @@ impl Source {
                     raster.shape(),
                     workers,
                 );
-                model::predict(network, &raster.features, edges, scratch, runner)
+                model::predict(network, &raster.features, edges, scratch, runner)?;
+                // The model sees only colour.
+                contrast::add(&raster.features, 3, edges, runner)
             }
             (_, Some((view, channels))) => map::read(view, channels, raster.mask, edges, runner),
-            (_, None) => contrast::measure(&raster.features, edges, runner),
+            (_, None) => {
+                edges.bytes.fill(0);
+                contrast::add(&raster.features, 0, edges, runner)
+            }
         }
     }
 }

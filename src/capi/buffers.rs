@@ -55,6 +55,14 @@ impl Buffers {
         unsafe { self.input(start, if self.sizing { 0 } else { length }) }
     }
 
+    /// Likewise, without making a slice of it. Says whether the call will read it.
+    pub fn claim_data(&mut self, start: *const u8, length: usize) -> Result<bool> {
+        if !self.sizing {
+            self.claim(start, length, false)?;
+        }
+        Ok(!self.sizing)
+    }
+
     /// An array that the call writes. It may be null if it is empty.
     pub unsafe fn output<'a, T>(&mut self, start: *mut T, capacity: usize) -> Result<&'a mut [T]> {
         if capacity == 0 {

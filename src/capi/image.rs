@@ -8,7 +8,8 @@ use core::ffi::c_void;
 use core::ptr;
 
 /// Samples in the caller's memory, of any alignment. Strides are in bytes, and may be negative
-/// or zero.
+/// or zero. During a call, other threads may write between the rows. They may not write between
+/// the samples of a row, if those are at most 32 bytes apart.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct spx_view {
@@ -43,16 +44,16 @@ pub struct spx_image {
     pub channels: usize,
     /// An `spx_format`.
     pub format: i32,
-    /// The pixels; for NV12, NV21 and I420, their luma.
+    /// The pixels; for YUV with planes of chroma, their luma.
     pub samples: spx_view,
-    /// The interleaved plane of NV12 and NV21, or the U and V planes of I420.
+    /// The interleaved plane of NV12, NV21 and P010, or the U and V planes of I420.
     pub chroma: [spx_view; 2],
     /// 8-bit samples, 0 where a pixel is left out. No mask if `data` is null.
     pub mask: spx_view,
     /// A distance for each pixel, in any unit. Zero, negative, NaN and infinite readings are
     /// missing, and leave the other channels to decide. No depth map if `data` is null.
     pub depth_map: spx_view,
-    /// How much the depth map counts, from 0 to 1, the default.
+    /// How much the depth map counts against the other channels: from 0 to 100, and by default 1.
     pub depth_weight: f32,
     /// The size of a pixel along x, y and z, in any unit.
     pub spacing: [f32; 3],
@@ -60,6 +61,14 @@ pub struct spx_image {
     pub weights: *const f32,
     /// The lowest and highest value of plain or RGB samples. Both 0 takes them from the data.
     pub range: [f64; 2],
+    /// With `has_nodata`, leaves out each pixel whose channels all have this value, which may be
+    /// NaN, or that has NaN in any. For plain, RGB and Lab data. An alpha that is ignored is not
+    /// compared.
+    pub nodata: f64,
+    /// Unless it is 0, `nodata` is in force.
+    pub has_nodata: i32,
+    /// Unused, and 0. It fills the struct, so that no later field lies in this size's padding.
+    pub reserved: i32,
 }
 
 /// A view of interleaved channels with no padding, such as a mask with one channel.
@@ -79,8 +88,9 @@ pub extern "C" fn spx_packed_view(
     }
 }
 
-/// Describes a 2-D image of 8-bit samples (16-bit for RGB565) in an `spx_format`, whose rows start
-/// `row_stride` bytes apart. Chroma planes are taken to follow the last row of luma. `size` is
+/// Describes a 2-D image of 8-bit samples (16-bit for RGB565 and P010) in an `spx_format`, whose
+/// rows start `row_stride` bytes apart, or are packed if that is 0.
+/// Chroma planes are taken to follow the last row of luma. `size` is
 /// `sizeof(spx_image)`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn spx_image_init(
@@ -96,8 +106,8 @@ pub unsafe extern "C" fn spx_image_init(
         let (format, shape): (Format, _) =
             (enumerator(format, Status::Format)?, Shape::image(width, height));
         let sample = format.usual_sample();
-        let strides =
-            Strides { y: row_stride, ..Strides::packed(sample, shape, format.channels()) };
+        let packed = Strides::packed(sample, shape, format.channels());
+        let strides = if row_stride == 0 { packed } else { Strides { y: row_stride, ..packed } };
         let described =
             Image::from_view(View { sample, strides, ..View::default() }, shape, format);
         unsafe { spx_image::new(data, &described).store(image, size) }
@@ -171,7 +181,10 @@ impl spx_view {
         } else {
             self.data.cast::<u8>().wrapping_sub(origin)
         };
-        Ok(View { bytes: unsafe { buffers.data(start, length) }?, origin, sample, strides })
+        Ok(match buffers.claim_data(start, length)? {
+            true => unsafe { View::foreign(self.data.cast(), sample, strides) },
+            false => View { sample, strides, ..View::default() },
+        })
     }
 
     /// As [`Self::read`], for a view of one channel that null leaves out.
@@ -220,6 +233,9 @@ impl spx_image {
             spacing: image.spacing,
             weights: ptr::null(),
             range: [0.0; 2],
+            nodata: 0.0,
+            has_nodata: 0,
+            reserved: 0,
         }
     }
 
@@ -251,6 +267,7 @@ impl spx_image {
             weights: weights.transpose()?,
             range: stated.then_some(given.range),
             spacing: given.spacing,
+            nodata: (given.has_nodata != 0).then_some(given.nodata),
             ..image
         })
     }

@@ -34,7 +34,7 @@ pub enum spx_boundaries {
 pub struct spx_options {
     /// The size of this struct, as the caller compiled it.
     pub size: usize,
-    /// The number of regions. With fewer valid pixels, each becomes one.
+    /// The number of regions, or 0 with a `region_size`. With fewer valid pixels, each becomes one.
     pub count: usize,
     /// An `spx_method`.
     pub method: i32,
@@ -62,6 +62,13 @@ pub struct spx_options {
     pub progress: spx_progress,
     /// Passed to `progress`.
     pub progress_user: *mut c_void,
+    /// The fewest pixels in a region, from 0 to half the mean area. The default, -1, is a tenth of
+    /// the mean, and at least 3 where the mean is 8 or more.
+    pub min_area: isize,
+    /// Unless it is 0, the side of a mean region in pixels, in place of `count`, which must be 0.
+    pub region_size: f32,
+    /// Unused, and 0. It fills the struct, so that no later field lies in this size's padding.
+    pub reserved: i32,
 }
 
 /// Sets the defaults for `count` regions. `size` is `sizeof(spx_options)`.
@@ -96,6 +103,9 @@ unsafe impl Versioned for spx_options {
             parallel_user: ptr::null_mut(),
             progress: None,
             progress_user: ptr::null_mut(),
+            min_area: -1,
+            region_size: 0.0,
+            reserved: 0,
         }
     }
 }
@@ -129,6 +139,8 @@ impl spx_options {
             .then(|| unsafe { spx_ergc_options::read(given.ergc, shape, buffers) });
         let options = Options {
             count: given.count,
+            region_size: (given.region_size != 0.0).then_some(given.region_size),
+            min_area: given.min_area.try_into().ok(),
             method: enumerator(given.method, Status::Method)?,
             compactness: given.compactness,
             min_island_area: given.min_island_area,

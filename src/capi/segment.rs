@@ -21,7 +21,7 @@ pub struct spx_extras {
     pub distance_capacity: usize,
     /// The hierarchy above the regions. It gets one merge fewer than there are regions.
     pub merges: *mut Merge,
-    /// The room in `merges`: at least the count asked for, less one.
+    /// The room in `merges`: at least what `spx_most_regions` says, less one.
     pub merge_capacity: usize,
 }
 
@@ -76,6 +76,17 @@ pub unsafe extern "C" fn spx_workspace_size(
     bytes: *mut usize,
 ) -> Status {
     unsafe { size_for(image, options, bytes, crate::workspace_size) }
+}
+
+/// Sets `*count` to the most regions that a call can make, whatever the pixel values: the options'
+/// count, or what their `region_size` comes to without a mask. No pixel is read.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn spx_most_regions(
+    image: *const spx_image,
+    options: *const spx_options,
+    count: *mut usize,
+) -> Status {
+    unsafe { size_for(image, options, count, crate::most_regions) }
 }
 
 /// Segments an image or volume.

@@ -34,7 +34,8 @@ pub unsafe extern "C" fn spx_video_workspace_size(
 /// says. They are all zero before the first frame, and are then left to this function. A failed
 /// call does not change them. They are not a format to store: another release may refuse them.
 ///
-/// `renewed` is null, or has room for `renewed_capacity` elements, at least the count asked for.
+/// `renewed` is null, or has room for `renewed_capacity` elements, at least what
+/// `spx_most_regions` says.
 /// It gets 1 for each label that is on a new surface, and otherwise 0.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn spx_segment_frame(

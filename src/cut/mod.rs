@@ -48,7 +48,7 @@ pub(crate) struct Splitter<'a> {
     pub energy: Energy<'a>,
     pub pairs: usize,
     pub seed: u32,
-    /// No half is smaller than this, unless it has a quarter of its segment.
+    /// No half is smaller than this, unless it has a third of its segment.
     pub least_area: usize,
     pub level: Level,
 }
@@ -99,7 +99,7 @@ impl Splitter<'_> {
     /// Fails only on shapes, such as mazes, in which no cut leaves two halves of a fair size.
     fn cut(&self, segment: &mut Segment<'_>, mut scratch: Scratch<'_>) -> Option<Split> {
         let area = segment.area();
-        let least = (area / MOST_UNEVEN).max(self.least_area.min(area / 4)).max(1);
+        let least = (area / MOST_UNEVEN).max(self.least_area.min(area / 3)).max(1);
         scratch.grid.lay(segment, &self.energy);
         scratch.contour.trace(&mut scratch.grid);
         scratch.grid.price_steps(&self.energy);

@@ -5,7 +5,6 @@
 mod growth;
 mod members;
 mod refine;
-mod tournament;
 
 pub(crate) use growth::{CostField, Growth, flood};
 pub(crate) use refine::{Refinement, first_seeds};

@@ -5,11 +5,11 @@
 
 use super::growth::{CostField, Growth};
 use super::members::{END, Members, RegionSet};
-use super::tournament::Tournament;
 use crate::error::Result;
 use crate::floats::sqrt;
 use crate::march::Domain;
 use crate::parallel::Runner;
+use crate::tournament::Tournament;
 use crate::workspace::Arena;
 use core::mem::swap;
 use fearless_simd::dispatch;

@@ -1,63 +1,83 @@
 //! Converts an image of any format to feature planes: chooses each channel's scale, then runs
 //! over the rows.
 
+use super::colour::{read_colours, srgb_to_lab, standard_maps};
+use super::depth::Relief;
 use super::format::Encoding;
 use super::rows::{Blocks, Rows};
-use super::scale::{SPAN, Survey};
-use super::{Affine, Format, Image, LabCode, PlanesMut, Sample, depth};
+use super::scale::{Channels, EdgeColour, Kind, RUN, RunValues, Scaler};
+use super::{Affine, Image, LabCode, Line, PlanesMut, Scale};
 use crate::error::Result;
 use crate::floats::larger;
 use crate::parallel::Runner;
 use crate::workspace::{Arena, PerWorker};
-use fearless_simd::dispatch;
+use fearless_simd::{Level, dispatch};
+
+/// A picture whose edges have a mean chroma under this has no cast. Fitted.
+const MILD_CAST: f32 = 14.0;
+/// A video's cast is held until it has moved this far.
+const HELD_CAST: f32 = 10.0;
 
 /// The scratch of a conversion.
 pub(crate) struct Converter<'a> {
-    survey: Survey<'a>,
-    /// One for each feature channel.
-    maps: &'a mut [Affine],
-    depth_distances: &'a mut [u16],
+    /// One for each channel of values.
+    scales: &'a mut [Scale],
+    relief: Option<Relief<'a>>,
+    /// For the survey.
+    scratch: &'a mut [u8],
 }
 
 impl<'a> Converter<'a> {
     pub fn new_in(arena: &mut Arena<'a>, image: &Image<'_>) -> Self {
-        let with_depth = image.depth_map.is_some();
-        let surveyed = match image.format {
-            Format::Plain => 1,
-            _ if needs_colour_survey(image) => 3,
-            _ => usize::from(with_depth),
-        };
+        let shape = image.shape;
+        let surveying =
+            Arena::measure(|arena| Scaler::new_in(arena, shape, None, 0, Level::baseline()));
         Self {
-            survey: Survey::new_in(arena, image.shape, surveyed),
-            maps: arena.take(image.feature_channels()),
-            depth_distances: arena.take(if with_depth { image.shape.pixels() } else { 0 }),
+            scales: arena.take(image.value_channels()),
+            relief: image.depth().map(|_| Relief::new_in(arena, shape)),
+            scratch: arena.take_bytes(surveying),
         }
     }
 
-    /// Takes each channel's scale from a checked image, whose `mask` has `valid` pixels. A video
-    /// passes the maps `held` from its last frame, which stay in force until the values stray far.
-    pub fn choose_scale(
+    /// Takes each channel's scale from a checked image, whose `mask` has `valid` pixels in regions
+    /// of about `region_area`. A video
+    /// passes the scales `held` from its last frame, and gets the new ones there.
+    pub fn choose_scales(
         &mut self,
         image: &Image<'_>,
         mask: Option<&[u8]>,
-        valid: usize,
-        held: &mut [Affine],
+        [valid, region_area]: [usize; 2],
+        held: &mut [Scale],
+        level: Level,
     ) {
-        self.survey.pick(mask.filter(|_| cfg!(feature = "masks")), valid);
-        self.choose_maps(image, mask);
-        if !cfg!(feature = "video") || held.is_empty() {
-            return;
+        let mut scaler =
+            Scaler::new_in(&mut Arena::new(self.scratch), image.shape, mask, valid, level);
+        if image.is_colour() {
+            self.scales[..3].fill(colour_scale(image, &mut scaler, held.first(), level));
         }
-        for (channel, (map, held)) in self.maps.iter_mut().zip(held).enumerate() {
-            let is_colour = image.format != Format::Plain && channel < 3;
-            if image.range.is_none() && held.is_near(map, if is_colour { 1.0 } else { SPAN }) {
-                *map = *held;
-            }
-            *held = *map;
+        for channel in image.plain_channels() {
+            let read = |[x, y, z]: [usize; 3], affine, length, values: &mut RunValues| {
+                let line = Line::new(&image.samples, image.shape.width, [y, z], channel);
+                dispatch!(level, simd => line.read(simd, x, affine, &mut values[0][..length]));
+            };
+            let channels = Channels {
+                kind: Kind::Plain,
+                view: &image.samples,
+                stored: &[channel],
+                read: &read,
+            };
+            self.scales[channel] = match image.range.filter(|_| cfg!(feature = "formats")) {
+                Some(range) => Scale::stated(range),
+                None => scaler.choose(&channels, held.get(channel)).0,
+            };
         }
+        if let (Some(view), Some(relief)) = (image.depth(), &mut self.relief) {
+            relief.survey(view, mask, region_area, image.depth_weight);
+        }
+        held.iter_mut().zip(&*self.scales).for_each(|(held, scale)| *held = *scale);
     }
 
-    /// Fills `features` at the chosen scale, with colour packed by `code`.
+    /// Fills `features` at the chosen scales, with colour packed by `code`.
     #[inline(never)]
     pub fn convert(
         self,
@@ -69,57 +89,61 @@ impl<'a> Converter<'a> {
     ) -> Result<()> {
         let weights = image.weights.unwrap_or_default().iter().copied();
         let heaviest = weights.fold(f32::MIN_POSITIVE, larger);
-        let rows = Rows { image, mask, maps: self.maps, code, heaviest };
+        let colour_maps = standard_maps(image).unwrap_or([self.scales[0].affine; 3]);
+        let rows = Rows {
+            image,
+            mask,
+            scales: self.scales,
+            relief: self.relief.as_ref(),
+            colour_maps,
+            code,
+            heaviest,
+        };
         runner.for_each(features.bands(), &mut PerWorker::none(), |band, _| {
             let mut blocks = Blocks::EMPTY;
             for (row, features) in band {
                 dispatch!(runner.level, simd => rows.convert(simd, row, &mut blocks, features))?;
             }
             Ok(())
-        })?;
-        if image.has_depth() {
-            depth::fill(features, self.depth_distances);
-        }
-        Ok(())
-    }
-
-    fn choose_maps(&mut self, image: &Image<'_>, mask: Option<&[u8]>) {
-        let (samples, survey) = (&image.samples, &mut self.survey);
-        let (maps, depth_map) =
-            self.maps.split_at_mut(self.maps.len() - usize::from(image.has_depth()));
-        let scaled = |low: f64, gain: f64| Affine { low, gain };
-        let range = image.range.filter(|_| cfg!(feature = "formats"));
-        match (image.format.encoding(), range) {
-            (Encoding::Plain, Some(range)) => maps.fill(Affine::stretching(range, SPAN)),
-            (Encoding::Plain, None) => {
-                for (channel, map) in maps.iter_mut().enumerate().filter(|_| cfg!(feature = "grey"))
-                {
-                    *map = survey.plain(samples, channel, mask, f64::is_finite);
-                }
-            }
-            (Encoding::Rgb(_), Some(range)) => maps.fill(Affine::stretching(range, 1.0)),
-            (Encoding::Rgb(order), None) if needs_colour_survey(image) => {
-                maps.fill(survey.colour(samples, order, mask))
-            }
-            (Encoding::Rgb(_), None) => maps.fill(scaled(0.0, 1.0 / 255.0)),
-            (Encoding::Lab, _) if samples.sample == Sample::U8 => {
-                maps.fill(scaled(128.0, 1.0));
-                maps[0] = scaled(0.0, 1.0 / 2.55);
-            }
-            (Encoding::Lab | Encoding::Rgb565, _) => maps.fill(Affine::IDENTITY),
-            (Encoding::Yuv(_), _) => {
-                maps.fill(scaled(128.0, 1.0 / 224.0));
-                maps[0] = scaled(16.0, 1.0 / 219.0);
-            }
-        }
-        if let (Some(view), [map]) = (&image.depth_map.filter(|_| image.has_depth()), depth_map) {
-            *map = survey.plain(view, 0, mask, depth::is_reading);
-        }
+        })
     }
 }
 
-fn needs_colour_survey(image: &Image<'_>) -> bool {
-    cfg!(feature = "formats")
-        && matches!(image.format.encoding(), Encoding::Rgb(_))
-        && image.samples.sample != Sample::U8
+fn colour_scale(
+    image: &Image<'_>,
+    scaler: &mut Scaler<'_>,
+    held: Option<&Scale>,
+    level: Level,
+) -> Scale {
+    // CIELAB and a stated range are the caller's own choice of scale.
+    if image.format.encoding() == Encoding::Lab || image.range.is_some() {
+        return Scale::of(Affine::IDENTITY);
+    }
+    let standard = standard_maps(image);
+    let read = |start, affine, length, values: &mut RunValues| {
+        let (maps, mut colours) = (
+            standard.unwrap_or([affine; 3]),
+            values.each_mut().map(|values| values.as_mut_slice()),
+        );
+        dispatch!(level, simd => read_colours(simd, image, start, &maps, length, &mut colours));
+    };
+    let kind = if standard.is_some() { Kind::ScaledColour } else { Kind::Colour };
+    let stored = &[0, 1, 2].map(|coordinate| image.format.stored(coordinate));
+    let (scale, colour) =
+        scaler.choose(&Channels { kind, view: &image.samples, stored, read: &read }, held);
+    let cast = cast_of(colour, level);
+    let is_near =
+        |held: &&Scale| (0..2).all(|axis| (held.cast[axis] - cast[axis]).abs() < HELD_CAST);
+    scale.with_cast(held.filter(is_near).map_or(cast, |held| held.cast))
+}
+
+/// The eye tells colours apart best near grey, and so do the features. In a stained or tinted
+/// picture the edges lie far from grey, and their mean chroma then takes its place.
+fn cast_of(colour: EdgeColour, level: Level) -> [f32; 2] {
+    let mut values = colour.map(|value| [value; RUN]);
+    let mut colours = values.each_mut().map(|values| values.as_mut_slice());
+    dispatch!(level, simd => srgb_to_lab(simd, &mut colours, 1));
+    let [a, b] = [values[1][0], values[2][0]];
+    let share = (libm::sqrtf(a * a + b * b) / MILD_CAST - 1.0).clamp(0.0, 1.0);
+    [share * a, share * b]
 }

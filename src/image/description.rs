@@ -6,6 +6,9 @@ use super::{Element, Format, Sample, Shape, Strides, View};
 use crate::error::{Result, Status};
 use crate::floats::smaller;
 use crate::limits::MAX_CHANNELS;
+use core::ops::Range;
+
+const HEAVIEST_DEPTH: f32 = 100.0;
 
 /// An image or volume in the caller's memory. It is never written to or copied whole.
 #[derive(Clone, Copy, Debug)]
@@ -16,16 +19,16 @@ pub struct Image<'a> {
     pub format: Format,
     /// The channels in `samples`.
     pub channels: usize,
-    /// The pixels; for NV12, NV21 and I420, their luma.
+    /// The pixels; for YUV with planes of chroma, their luma.
     pub samples: View<'a>,
-    /// The interleaved plane of NV12 and NV21, or the U and V planes of I420.
+    /// The interleaved plane of NV12, NV21 and P010, or the U and V planes of I420.
     pub chroma: [View<'a>; 2],
     /// 8-bit samples, 0 where a pixel is left out.
     pub mask: Option<View<'a>>,
     /// A distance for each pixel, in any unit. Zero, negative, NaN and infinite readings are
     /// missing, and leave the other channels to decide.
     pub depth_map: Option<View<'a>>,
-    /// How much the depth map counts, from 0 to 1.
+    /// How much the depth map counts against the other channels: from 0 to 100, and by default 1.
     pub depth_weight: f32,
     /// How much each plain channel counts. Only their ratios matter.
     pub weights: Option<&'a [f32]>,
@@ -33,6 +36,9 @@ pub struct Image<'a> {
     pub range: Option<[f64; 2]>,
     /// The size of a pixel along x, y and z, in any unit.
     pub spacing: [f32; 3],
+    /// Leaves out each pixel whose channels all have this value, which may be NaN, or that has NaN
+    /// in any. For plain, RGB and Lab data. An alpha that is ignored is not compared.
+    pub nodata: Option<f64>,
 }
 
 impl<'a> Image<'a> {
@@ -47,7 +53,7 @@ impl<'a> Image<'a> {
         Self { channels, ..Self::from_view(view, shape, Format::Plain) }
     }
 
-    /// A 2-D image whose rows start `row_stride` bytes apart.
+    /// A 2-D image whose rows start `row_stride` bytes apart, or are packed if that is 0.
     pub fn with_row_stride<T: Element>(
         samples: &'a [T],
         shape: Shape,
@@ -55,7 +61,9 @@ impl<'a> Image<'a> {
         format: Format,
     ) -> Self {
         let mut view = View::packed(samples, shape, format.channels());
-        view.strides.y = times(1, row_stride);
+        if row_stride != 0 {
+            view.strides.y = times(1, row_stride);
+        }
         Self::from_view(view, shape, format)
     }
 
@@ -63,8 +71,10 @@ impl<'a> Image<'a> {
     pub fn from_view(samples: View<'a>, shape: Shape, format: Format) -> Self {
         let (_, pair) = format.chroma_views();
         let row = samples.strides.y;
-        let y = if pair == 2 { row.saturating_add(row & 1) } else { row / 2 + row % 2 };
-        let strides = Strides { x: pair as isize, y, z: 0, channel: 1 };
+        let size = format.usual_sample().size() as isize;
+        // A row of pairs is whole pairs long.
+        let y = if pair == 2 { row.saturating_add(row & size) } else { row / 2 + row % 2 };
+        let strides = Strides { x: pair as isize * size, y, z: 0, channel: size };
         let first = samples.origin.wrapping_add_signed(times(row, shape.height));
         let second = first.wrapping_add_signed(times(y, shape.height.div_ceil(2)));
         Self {
@@ -79,6 +89,7 @@ impl<'a> Image<'a> {
             weights: None,
             range: None,
             spacing: [1.0; 3],
+            nodata: None,
         }
     }
 
@@ -86,23 +97,39 @@ impl<'a> Image<'a> {
         Shape::image(self.shape.width.div_ceil(2), self.shape.height.div_ceil(2))
     }
 
-    /// The number of feature planes it turns into.
+    /// The feature planes that its samples turn into: any three of colour, and then plain ones.
+    pub(crate) fn value_channels(&self) -> usize {
+        if self.format == Format::Plain {
+            self.channels
+        } else {
+            3 + usize::from(self.format.has_extra())
+        }
+    }
+
+    /// Those, and then any of a depth map.
     pub(crate) fn feature_channels(&self) -> usize {
-        let own = if self.format == Format::Plain { self.channels } else { 3 };
-        own + usize::from(self.depth_map.is_some())
+        self.value_channels() + usize::from(self.depth_map.is_some())
     }
 
-    pub(crate) fn is_colour_or_grey(&self) -> bool {
-        self.format != Format::Plain || self.channels == 1
+    pub(crate) fn is_colour(&self) -> bool {
+        self.format != Format::Plain
     }
 
-    pub(super) fn has_depth(&self) -> bool {
-        cfg!(feature = "formats") && self.depth_map.is_some()
+    /// The plain channels, which have the same numbers among the samples and the features. There
+    /// are plainly none in a build without them.
+    pub(super) fn plain_channels(&self) -> Range<usize> {
+        let first = if self.is_colour() { 3 } else { 0 };
+        first..if cfg!(feature = "grey") { self.value_channels() } else { 0 }
+    }
+
+    /// As the field, but plainly `None` in a build without depth.
+    pub(super) fn depth(&self) -> Option<&View<'a>> {
+        self.depth_map.as_ref().filter(|_| cfg!(feature = "formats"))
     }
 
     /// Never true in a build without masks, so that the linker drops their code.
     pub(crate) fn is_masked(&self) -> bool {
-        cfg!(feature = "masks") && self.mask.is_some()
+        cfg!(feature = "masks") && (self.mask.is_some() || self.nodata.is_some())
     }
 
     /// The spacing, with the finest axis at 1 and none beyond what the stages can tell apart.
@@ -122,26 +149,30 @@ impl<'a> Image<'a> {
             .unless(self.channels == format.channels() || plain && self.channels > 0)?;
         Status::TooLarge.unless(self.channels <= MAX_CHANNELS)?;
         let (chroma_views, _) = format.chroma_views();
-        let mut byte_views = self.chroma[..chroma_views].iter().chain(&self.mask);
-        Status::Sample
-            .unless(format.accepts(sample) && byte_views.all(|view| view.sample == Sample::U8))?;
+        let chroma_agrees = self.chroma[..chroma_views].iter().all(|view| view.sample == sample);
+        let mask_is_bytes = self.mask.is_none_or(|view| view.sample == Sample::U8);
+        Status::Sample.unless(format.accepts(sample) && chroma_agrees && mask_is_bytes)?;
         Status::Volume.unless(chroma_views == 0 || self.shape.depth == 1)?;
-        let packed = matches!(format.encoding(), Encoding::Yuv(Chroma::Packed { .. }));
+        let packed = matches!(format.encoding(), Encoding::Yuv(Chroma::Packed { .. }, _));
         Status::OddWidth.unless(!packed || self.shape.width.is_multiple_of(2))?;
 
         let basic = (sample == Sample::U8 && (cfg!(feature = "grey") && plain || rgb)
             || format == Format::Rgb565)
             && self.depth_map.is_none()
             && self.channels <= 4
+            && !format.has_extra()
+            && self.nodata.is_none()
             && self.range.is_none();
         Status::NotBuilt.unless(cfg!(feature = "formats") || basic)?;
-        Status::NotBuilt.unless(self.mask.is_none() || self.is_masked())?;
+        Status::NotBuilt
+            .unless(self.mask.is_none() && self.nodata.is_none() || self.is_masked())?;
+        Status::NoData.unless(self.nodata.is_none() || plain || rgb || format == Format::Lab)?;
 
         let spacing = &self.spacing[..self.shape.axes()];
         Status::Spacing.unless(spacing.iter().all(|step| step.is_finite() && *step > 0.0))?;
         let rising = |[low, high]: [f64; 2]| low.is_finite() && high.is_finite() && low < high;
         Status::Range.unless(self.range.is_none_or(|range| (plain || rgb) && rising(range)))?;
-        Status::Weights.unless((0.0..=1.0).contains(&self.depth_weight))?;
+        Status::DepthWeight.unless((0.0..=HEAVIEST_DEPTH).contains(&self.depth_weight))?;
         Status::Weights.unless(self.weights.is_none_or(|weights| {
             let usable = weights.iter().all(|weight| weight.is_finite() && *weight >= 0.0);
             plain && weights.len() == self.channels && usable

@@ -26,7 +26,7 @@ pub enum Format {
     /// One 16-bit sample a pixel, with red in the top five bits.
     Rgb565 = 8,
     /// 8-bit luma, then a plane of U, V pairs at half the width and height. All the YUV formats
-    /// are BT.601 with luma from 16 to 235.
+    /// are BT.601, with luma from 16 to 235 unless they say otherwise.
     Nv12 = 9,
     /// As NV12, with V first.
     Nv21 = 10,
@@ -36,6 +36,23 @@ pub enum Format {
     Yuyv = 12,
     /// Two 8-bit channels: U and V in turn, and luma.
     Uyvy = 13,
+    /// As RGB, with a fourth channel that counts: infrared, a stain, or the alpha that holds an
+    /// icon's shape. If that is constant, the labels are those of RGB.
+    RgbExtra = 14,
+    /// As BGR, with a fourth channel that counts.
+    BgrExtra = 15,
+    /// As NV12, with luma and chroma from 0 to 255, as many phones and JPEG decoders give them.
+    Nv12Full = 16,
+    /// As NV21, with the full range.
+    Nv21Full = 17,
+    /// As I420, with the full range.
+    I420Full = 18,
+    /// As YUYV, with the full range.
+    YuyvFull = 19,
+    /// As UYVY, with the full range.
+    UyvyFull = 20,
+    /// As NV12, in 16-bit samples whose top 10 bits count.
+    P010 = 21,
 }
 
 /// How the samples of a pixel stand for its value.
@@ -46,7 +63,17 @@ pub(super) enum Encoding {
     Rgb([usize; 3]),
     Lab,
     Rgb565,
-    Yuv(Chroma),
+    Yuv(Chroma, YuvRange),
+}
+
+/// The samples that luma and chroma span.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum YuvRange {
+    /// Luma from 16 to 235, and chroma from 16 to 240.
+    Video,
+    /// The same, times 256.
+    WideVideo,
+    Full,
 }
 
 /// Where U and V are. Each covers two columns and, in a view of its own, two rows.
@@ -61,24 +88,32 @@ pub(super) enum Chroma {
 }
 
 impl Format {
-    /// The channels in an image's `samples`, and what they stand for.
-    const fn layout(self) -> (usize, Encoding) {
-        use {Chroma::*, Encoding::*};
+    /// The channels in an image's `samples`, how many of them count, and what they stand for.
+    const fn layout(self) -> (usize, usize, Encoding) {
+        use {Chroma::*, Encoding::*, YuvRange::*};
         match self {
-            Self::Plain => (1, Plain),
-            Self::Rgb => (3, Rgb([0, 1, 2])),
-            Self::Bgr => (3, Rgb([2, 1, 0])),
-            Self::Rgba => (4, Rgb([0, 1, 2])),
-            Self::Bgra => (4, Rgb([2, 1, 0])),
-            Self::Argb => (4, Rgb([1, 2, 3])),
-            Self::Abgr => (4, Rgb([3, 2, 1])),
-            Self::Lab => (3, Lab),
-            Self::Rgb565 => (1, Rgb565),
-            Self::Nv12 => (1, Yuv(Pairs { u: 0 })),
-            Self::Nv21 => (1, Yuv(Pairs { u: 1 })),
-            Self::I420 => (1, Yuv(Planes)),
-            Self::Yuyv => (2, Yuv(Packed { luma: 0 })),
-            Self::Uyvy => (2, Yuv(Packed { luma: 1 })),
+            Self::Plain => (1, 1, Plain),
+            Self::Rgb => (3, 3, Rgb([0, 1, 2])),
+            Self::Bgr => (3, 3, Rgb([2, 1, 0])),
+            Self::Rgba => (4, 3, Rgb([0, 1, 2])),
+            Self::Bgra => (4, 3, Rgb([2, 1, 0])),
+            Self::Argb => (4, 3, Rgb([1, 2, 3])),
+            Self::Abgr => (4, 3, Rgb([3, 2, 1])),
+            Self::RgbExtra => (4, 4, Rgb([0, 1, 2])),
+            Self::BgrExtra => (4, 4, Rgb([2, 1, 0])),
+            Self::Lab => (3, 3, Lab),
+            Self::Rgb565 => (1, 1, Rgb565),
+            Self::Nv12 => (1, 1, Yuv(Pairs { u: 0 }, Video)),
+            Self::Nv21 => (1, 1, Yuv(Pairs { u: 1 }, Video)),
+            Self::I420 => (1, 1, Yuv(Planes, Video)),
+            Self::Yuyv => (2, 2, Yuv(Packed { luma: 0 }, Video)),
+            Self::Uyvy => (2, 2, Yuv(Packed { luma: 1 }, Video)),
+            Self::Nv12Full => (1, 1, Yuv(Pairs { u: 0 }, Full)),
+            Self::Nv21Full => (1, 1, Yuv(Pairs { u: 1 }, Full)),
+            Self::I420Full => (1, 1, Yuv(Planes, Full)),
+            Self::YuyvFull => (2, 2, Yuv(Packed { luma: 0 }, Full)),
+            Self::UyvyFull => (2, 2, Yuv(Packed { luma: 1 }, Full)),
+            Self::P010 => (1, 1, Yuv(Pairs { u: 0 }, WideVideo)),
         }
     }
 
@@ -88,15 +123,37 @@ impl Format {
     }
 
     pub(super) const fn encoding(self) -> Encoding {
-        self.layout().1
+        self.layout().2
+    }
+
+    /// The channel of the samples that a feature channel comes from, in plain, RGB or Lab data.
+    pub(super) fn stored(self, channel: usize) -> usize {
+        match self.encoding() {
+            Encoding::Rgb(order) if channel < 3 => order[channel],
+            _ => channel,
+        }
+    }
+
+    /// Whether a plain channel follows its colour.
+    pub(crate) const fn has_extra(self) -> bool {
+        self.layout().1 > 3
+    }
+
+    /// The same format with such a channel ignored.
+    pub(crate) fn without_extra(self) -> Self {
+        match self {
+            Self::RgbExtra => Self::Rgba,
+            Self::BgrExtra => Self::Bgra,
+            _ => self,
+        }
     }
 
     /// The number of chroma views, and the channels in each.
     pub(crate) const fn chroma_views(self) -> (usize, usize) {
         match self.encoding() {
-            Encoding::Yuv(Chroma::Pairs { .. }) => (1, 2),
-            Encoding::Yuv(Chroma::Planes) => (2, 1),
-            Encoding::Yuv(Chroma::Packed { .. }) => (0, 0),
+            Encoding::Yuv(Chroma::Pairs { .. }, _) => (1, 2),
+            Encoding::Yuv(Chroma::Planes, _) => (2, 1),
+            Encoding::Yuv(Chroma::Packed { .. }, _) => (0, 0),
             Encoding::Plain | Encoding::Rgb(_) | Encoding::Lab | Encoding::Rgb565 => (0, 0),
         }
     }
@@ -104,8 +161,8 @@ impl Format {
     /// The type of its samples in a camera's frame.
     pub(crate) const fn usual_sample(self) -> Sample {
         match self.encoding() {
-            Encoding::Rgb565 => Sample::U16,
-            Encoding::Plain | Encoding::Rgb(_) | Encoding::Lab | Encoding::Yuv(_) => Sample::U8,
+            Encoding::Rgb565 | Encoding::Yuv(_, YuvRange::WideVideo) => Sample::U16,
+            Encoding::Plain | Encoding::Rgb(_) | Encoding::Lab | Encoding::Yuv(..) => Sample::U8,
         }
     }
 
@@ -113,7 +170,7 @@ impl Format {
         match self.encoding() {
             Encoding::Plain | Encoding::Rgb(_) => true,
             Encoding::Lab => sample == Sample::U8 || sample.is_float(),
-            Encoding::Rgb565 | Encoding::Yuv(_) => sample == self.usual_sample(),
+            Encoding::Rgb565 | Encoding::Yuv(..) => sample == self.usual_sample(),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Reads one channel of one row as floats, whatever its type and stride.
 
-use super::view::read;
+use super::view::{CLOSE, read};
 use super::{Element, Sample, View};
 use crate::floats::{clamp, smaller};
 use crate::simd::{BLOCK, Lanes, WIDEST, apart};
@@ -25,12 +25,6 @@ impl Affine {
         Self { low, gain: smaller(f64::MAX, gain) }
     }
 
-    /// Whether both map much the same values onto `0..=span`.
-    pub fn is_near(&self, other: &Self, span: f64) -> bool {
-        (0.6..1.6).contains(&(self.gain / other.gain))
-            && ((self.low - other.low) * other.gain).abs() < 0.4 * span
-    }
-
     /// Finite for finite samples, and NaN for the rest.
     #[inline(always)]
     pub fn of_float(self, sample: f64) -> f32 {
@@ -48,11 +42,12 @@ impl Affine {
 /// One channel of one row of a checked view.
 #[derive(Clone, Copy)]
 pub(crate) struct Line<'a> {
-    /// The row's extent, so that no vector load strays into the gaps between rows.
+    view: View<'a>,
+    /// The row's extent, so that no vector load strays into the gaps between rows. It is empty if
+    /// the samples are far apart, and offsets are then those of the view.
     bytes: &'a [u8],
     first: usize,
     stride: isize,
-    sample: Sample,
     /// 1 if each sample covers two pixels, and otherwise 0.
     halving: usize,
 }
@@ -63,10 +58,13 @@ impl<'a> Line<'a> {
     pub fn new(view: &View<'a>, width: usize, [y, z]: [usize; 2], channel: usize) -> Self {
         let first = view.offset([0, y, z], channel);
         let last = view.offset([width - 1, y, z], channel);
-        let start = first.min(last);
-        let bytes = &view.bytes[start..first.max(last) + view.sample.size()];
         let stride = if width > 1 { view.strides.x } else { 0 };
-        Self { bytes, first: first - start, stride, sample: view.sample, halving: 0 }
+        if stride.unsigned_abs() > CLOSE {
+            return Self { view: *view, bytes: &[], first, stride, halving: 0 };
+        }
+        let start = first.min(last);
+        let bytes = view.span(start..first.max(last) + view.sample.size());
+        Self { view: *view, bytes, first: first - start, stride, halving: 0 }
     }
 
     /// The same samples, each covering two pixels.
@@ -97,7 +95,7 @@ impl<'a> Line<'a> {
     fn read_singly(&self, x: usize, map: Affine, rest: &mut [f32]) {
         let (low, gain) = map.for_integers();
         let whole = move |sample: f32| (sample - low) * gain;
-        match self.sample {
+        match self.view.sample {
             Sample::U8 => self.read_each(x, rest, |sample: u8| whole(sample.into())),
             Sample::U16 => self.read_each(x, rest, |sample: u16| whole(sample.into())),
             _ if !cfg!(feature = "formats") => {}
@@ -109,13 +107,17 @@ impl<'a> Line<'a> {
 
     #[inline(always)]
     fn read_each<T: Element>(&self, x: usize, values: &mut [f32], map: impl Fn(T) -> f32) {
-        let Some(last) = self.bytes.len().checked_sub(size_of::<T>()) else { return };
+        let Some(last) = self.bytes.len().checked_sub(size_of::<T>()) else {
+            return (x..)
+                .zip(values)
+                .for_each(|(x, value)| *value = map(self.view.read(self.offset(x))));
+        };
         // Gathering first lets the conversion run in vectors.
         let (mut samples, mut offset) = ([T::zeroed(); BLOCK], self.offset(x));
         for (x, sample) in (x..).zip(&mut samples[..values.len()]) {
             // Clamping is free where a bounds check is not.
             *sample = read(self.bytes, offset.min(last));
-            let is_repeated = size_of::<T>() == 1 && self.halving > x % 2;
+            let is_repeated = size_of::<T>() <= 2 && self.halving > x % 2;
             offset = offset.wrapping_add_signed(if is_repeated { 0 } else { self.stride });
         }
         for (value, &sample) in values.iter_mut().zip(&samples) {
@@ -131,7 +133,7 @@ impl<'a> Line<'a> {
     /// Reads integers that lie close enough to be shuffled out of one load, and says how many.
     #[inline(always)]
     fn read_vectors<S: Simd>(&self, simd: S, x: usize, map: Affine, values: &mut [f32]) -> usize {
-        let (lanes, size) = (S::f32s::LEN, self.sample.size());
+        let (lanes, size) = (S::f32s::LEN, self.view.sample.size());
         let close = size <= 2 && self.stride.unsigned_abs() <= 4;
         if !close || self.bytes.len() < S::u8s::LEN || values.len() < lanes || Lanes::<S>::LEN == 1
         {
@@ -144,7 +146,7 @@ impl<'a> Line<'a> {
             (index * self.stride as i32 - reach.min(0)) * 0x0101_0101 + ((size as i32 - 1) << 24);
         let unused_bits = 32 - 8 * size as u32;
         let value_bits =
-            if self.sample == Sample::I16 { -1 } else { (u32::MAX >> unused_bits) as i32 };
+            if self.view.sample == Sample::I16 { -1 } else { (u32::MAX >> unused_bits) as i32 };
 
         let (low, gain) = map.for_integers();
         let picker = Picker::<S> { picks: picks.to_bytes(), unused_bits, value_bits, low, gain };

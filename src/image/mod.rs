@@ -1,6 +1,8 @@
 //! Turns the caller's strided views into feature planes. No other code knows pixel formats.
 
+mod block;
 mod cells;
+mod colour;
 mod convert;
 mod depth;
 mod description;
@@ -8,6 +10,7 @@ mod format;
 mod lab;
 mod line;
 mod mask;
+mod noise;
 mod planes;
 mod rows;
 mod scale;
@@ -15,14 +18,17 @@ mod shape;
 mod sharpen;
 mod view;
 
+pub(crate) use block::Block;
 pub(crate) use cells::Cells;
 pub(crate) use convert::Converter;
 pub use description::Image;
 pub use format::Format;
 pub(crate) use lab::LabCode;
 pub(crate) use line::{Affine, Line};
-pub(crate) use mask::read_mask;
+pub(crate) use mask::{is_constant, mask_nodata, read_mask};
+pub(crate) use noise::Noise;
 pub(crate) use planes::{Planes, PlanesMut, Raster};
+pub(crate) use scale::Scale;
 pub use shape::Shape;
 pub(crate) use sharpen::sharpen;
 pub use view::{Element, Sample, Strides, View};

@@ -46,6 +46,11 @@ impl<'a> PlanesMut<'a> {
         Self { bytes: copy, shape, channels }
     }
 
+    /// The same room, for fewer channels. The contents are lost.
+    pub fn first_channels(self, channels: usize) -> Self {
+        Self { bytes: &mut self.bytes[..self.shape.pixels() * channels], channels, ..self }
+    }
+
     pub fn view(&self) -> Planes<'_> {
         Planes { bytes: self.bytes, shape: self.shape, channels: self.channels }
     }
@@ -86,5 +91,17 @@ impl<'a> Raster<'a> {
 
     pub fn shape(&self) -> Shape {
         self.features.shape
+    }
+
+    /// Whether all valid pixels are alike.
+    pub fn is_flat(&self) -> bool {
+        let (features, width) = (&self.features, self.shape().width);
+        (0..features.channels).all(|channel| {
+            let values = (0..self.shape().rows())
+                .flat_map(|row| (row * width..).zip(features.row(row, channel)));
+            let mut valid =
+                values.filter(|&(pixel, _)| self.mask().is_none_or(|mask| mask[pixel] != 0));
+            valid.next().is_none_or(|(_, first)| valid.all(|(_, value)| value == first))
+        })
     }
 }

@@ -42,10 +42,17 @@ fn sharpen_row<S: Simd>(simd: S, cells: &Raster<'_>, row: usize, sharp: &mut [u8
     sharp.copy_from_slice(&bytes[first..first + sharp.len()]);
     // Cells near the rim are left as they are along that axis.
     let steps = [1, channels * width, channels * width * shape.height];
-    let inner = |axis: usize| {
-        axis == 0 || (2..shape.sides()[axis].saturating_sub(2)).contains(&position[axis])
-    };
-    for x in (2..width.saturating_sub(2)).step_by(Lanes::<S>::LEN) {
+    let columns = 2.min(width)..width.saturating_sub(2).max(2.min(width));
+    let rims = [0..columns.start, columns.end..width].map(|rim| (rim, false));
+    let parts = rims.into_iter().chain([(columns, true)]);
+    let vectors = parts.flat_map(|(part, is_inner)| {
+        part.clone().step_by(Lanes::<S>::LEN).map(move |x| (x, part.end, is_inner))
+    });
+    for (x, end, is_inner_column) in vectors {
+        let inner = |axis: usize| match axis {
+            0 => is_inner_column,
+            _ => (2..shape.sides()[axis].saturating_sub(2)).contains(&position[axis]),
+        };
         let zero = Lanes::<S>::splat(simd, 0);
         let mut steepest = Lanes::<S>::splat(simd, LEAST_STEP as u8);
         let mut choices = [[Flags::<S>::splat(simd, false); 2]; 3];
@@ -87,7 +94,7 @@ fn sharpen_row<S: Simd>(simd: S, cells: &Raster<'_>, row: usize, sharp: &mut [u8
                 let [straddles, nearer_before] = choices[axis];
                 colour = straddles.select(nearer_before.select(before, after), colour);
             }
-            store_clipped::<S>(colour, &mut sharp[x..width - 2]);
+            store_clipped::<S>(colour, &mut sharp[x..end]);
         }
     }
 }

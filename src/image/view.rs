@@ -2,7 +2,14 @@
 
 use super::Shape;
 use crate::error::{Result, Status};
-use core::fmt;
+use core::ops::Range;
+use core::{fmt, slice};
+
+/// Samples of a row that are at most this many bytes apart are read along with what is between.
+pub(super) const CLOSE: usize = 32;
+
+/// Stands for the bytes of a [`View::foreign`]. No such view leaves the crate.
+static FOREIGN: [u8; 1] = [0];
 
 /// The type of one sample, in the machine's byte order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, bytemuck::Contiguous)]
@@ -128,11 +135,39 @@ impl<'a> View<'a> {
         Self { bytes: bytemuck::cast_slice(samples), origin, sample: T::SAMPLE, strides }
     }
 
+    /// A view of a C caller's memory. One slice would also cover the gaps between the rows, which
+    /// another thread may be writing. So this holds an address, and [`Self::span`] makes slices of
+    /// just what is read.
+    ///
+    /// # Safety
+    /// For `'a`, every sample of the shape and the channels that it is used with must be readable
+    /// and unchanging, along with what lies between a row's samples if they are [`CLOSE`].
+    #[cfg(feature = "capi")]
+    pub(crate) unsafe fn foreign(first: *const u8, sample: Sample, strides: Strides) -> Self {
+        Self { bytes: &FOREIGN, origin: first.expose_provenance(), sample, strides }
+    }
+
+    fn is_foreign(&self) -> bool {
+        cfg!(feature = "capi") && core::ptr::eq(self.bytes, &FOREIGN[..])
+    }
+
+    /// The bytes between two offsets of a checked view: some samples that are [`CLOSE`], or one.
+    #[inline(always)]
+    pub(crate) fn span(&self, offsets: Range<usize>) -> &'a [u8] {
+        if !self.is_foreign() {
+            return &self.bytes[offsets];
+        }
+        // SAFETY: the offsets are addresses, which the maker of the view has vouched for.
+        unsafe {
+            slice::from_raw_parts(core::ptr::with_exposed_provenance(offsets.start), offsets.len())
+        }
+    }
+
     /// Checks that every sample lies within the bytes.
     pub(crate) fn check(&self, shape: Shape, channels: usize) -> Result<()> {
         let (before, total) = self.strides.extent(self.sample, shape, channels)?;
         let end = self.origin.checked_sub(before).and_then(|start| start.checked_add(total));
-        Status::Strides.unless(end.is_some_and(|end| end <= self.bytes.len()))
+        Status::Strides.unless(end.is_some_and(|end| end <= self.bytes.len() || self.is_foreign()))
     }
 
     /// Where a sample of a checked view starts.
@@ -146,7 +181,7 @@ impl<'a> View<'a> {
     /// The sample at an offset in a checked view of this type.
     #[inline(always)]
     pub(crate) fn read<T: Element>(&self, offset: usize) -> T {
-        read(self.bytes, offset)
+        read(self.span(offset..offset + size_of::<T>()), 0)
     }
 
     /// The sample at `[x, y, z]`.
@@ -157,11 +192,11 @@ impl<'a> View<'a> {
     pub fn value(&self, position: [usize; 3], channel: usize) -> f64 {
         let offset = self.offset(position, channel);
         match self.sample {
-            Sample::U8 => f64::from(self.bytes[offset]),
-            Sample::U16 => f64::from(read::<u16>(self.bytes, offset)),
-            Sample::I16 => f64::from(read::<i16>(self.bytes, offset)),
-            Sample::F32 => f64::from(read::<f32>(self.bytes, offset)),
-            Sample::F64 => read(self.bytes, offset),
+            Sample::U8 => f64::from(self.read::<u8>(offset)),
+            Sample::U16 => f64::from(self.read::<u16>(offset)),
+            Sample::I16 => f64::from(self.read::<i16>(offset)),
+            Sample::F32 => f64::from(self.read::<f32>(offset)),
+            Sample::F64 => self.read(offset),
         }
     }
 }

@@ -112,11 +112,6 @@ impl<'a> Front<'a> {
         self.queue.push(vertex, time);
     }
 
-    /// The labels, and the queue's memory as scratch.
-    pub fn into_labels(self) -> (&'a [i32], &'a mut [u32]) {
-        (self.labels, self.queue.pool)
-    }
-
     /// Settles up to about `budget` vertices, and says whether the march is over.
     #[inline(always)]
     pub fn advance<S: Simd>(

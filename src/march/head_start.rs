@@ -1,13 +1,12 @@
 //! Regions that a tile's march starts with, before any seed is placed.
 
 use super::{Front, Samples};
-use crate::image::Shape;
+use crate::image::Block;
 use crate::regions::Means;
 
 /// A tile that is loaded, but not yet seeded. Its arrays are laid out as a [`super::Grid`].
 pub(crate) struct LoadedTile<'t, 'a> {
-    pub corner: [usize; 3],
-    pub shape: Shape,
+    pub block: Block,
     /// The cells in the mask.
     pub valid: usize,
     pub samples: &'t Samples<'a>,

@@ -32,7 +32,7 @@ pub(super) struct Queue<'a> {
     buckets: Buckets,
     chains: &'a mut [Chain],
     /// Block 0 is never used, so that 0 can end the list of free blocks.
-    pub pool: &'a mut [u32],
+    pool: &'a mut [u32],
     free: u32,
     fresh: u32,
     current: usize,

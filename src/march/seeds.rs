@@ -86,11 +86,12 @@ pub(crate) fn settle<const AXES: usize>(
 }
 
 /// Moves each seed within half a spacing of the grid's rim onto it, if that vertex is open and
-/// holds no other seed. `open` is left as it was.
+/// holds no other seed. `is_rim` says which ends of each axis count. `open` is left as it was.
 pub(crate) fn draw_to_rim<const AXES: usize>(
     grid: &Grid<AXES>,
     open: &mut [u8],
     valid: usize,
+    is_rim: [[bool; 2]; 3],
     seeds: &mut [u32],
 ) {
     let sides = grid.shape.sides();
@@ -101,9 +102,9 @@ pub(crate) fn draw_to_rim<const AXES: usize>(
     for seed in seeds.iter_mut() {
         let mut position = grid.position(*seed);
         for axis in 0..AXES {
-            if position[axis] < reach[axis] {
+            if is_rim[axis][0] && position[axis] < reach[axis] {
                 position[axis] = 0;
-            } else if position[axis] + reach[axis] >= sides[axis] {
+            } else if is_rim[axis][1] && position[axis] + reach[axis] >= sides[axis] {
                 position[axis] = sides[axis] - 1;
             }
         }

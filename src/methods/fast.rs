@@ -6,7 +6,6 @@ use super::{Job, Options, Outputs, Problem, Recipe};
 use crate::boundary::Boundaries;
 use crate::error::{Result, Status};
 use crate::march::NoHeadStart;
-use crate::regions::EvenAreas;
 use crate::workspace::Arena;
 
 pub(super) struct Fast {
@@ -33,10 +32,10 @@ impl Recipe for Fast {
         let mut buffers = pipeline.buffers_in(&mut arena, outputs.labels);
         let mut regions = pipeline.cell_regions_in(&mut buffers);
         pipeline.march(cells, &mut regions, NoHeadStart, runner)?;
-        let count = pipeline.merge(&mut regions, &mut pipeline.merge_policy(cells), runner)?;
+        let count = pipeline.merge(&mut regions, &mut pipeline.merge_policy(job, cells), runner)?;
         pipeline.relax(&pyramid, count, buffers, runner)?;
 
-        let policy = &mut EvenAreas::new(&job.raster, 1.0);
+        let policy = &mut job.merge_policy(&job.raster, 1.0);
         pipeline.enforce_connectivity(job, count, outputs.labels, policy, scratch)?;
         Ok(job.count)
     }

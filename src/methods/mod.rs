@@ -1,6 +1,7 @@
 //! The four methods, video and the edge map. Each is a recipe over the shared stages.
 
 mod accurate;
+mod coverage;
 mod cuts;
 mod dispatch;
 mod edge_map;
@@ -12,6 +13,7 @@ mod prepare;
 mod problem;
 mod recipe;
 mod segment;
+mod sizes;
 mod upper_levels;
 pub mod video;
 
@@ -21,7 +23,7 @@ pub use ergc::{ErgcOptions, ErgcPotential, MAX_ERGC_ITERATIONS, Seed, Seeds};
 pub use options::{Method, Options, Outputs};
 #[cfg(feature = "alloc")]
 pub use segment::segment;
-pub use segment::{segment_into, workspace_size};
+pub use segment::{most_regions, segment_into, workspace_size};
 
 use prepare::{Job, Preparation};
 use problem::Problem;

@@ -22,11 +22,16 @@ pub enum Method {
     Cuts = 3,
 }
 
-/// The settings of a segmentation. Only the count has no default.
+/// The settings of a segmentation. Only the count, or the region size, has no default.
 #[derive(Clone, Copy, Debug)]
 pub struct Options<'a> {
     /// The number of regions. With fewer valid pixels, each becomes one.
     pub count: usize,
+    /// In place of a count, which must then be 0: the side of a mean region, in pixels, from 1.
+    pub region_size: Option<f32>,
+    /// The fewest pixels in a region, from 0 to half the mean area. By default it is a tenth of
+    /// the mean, and at least 3 where the mean is 8 or more.
+    pub min_area: Option<usize>,
     /// How to segment.
     pub method: Method,
     /// From 0, which hugs contours, to 1, which gives near squares.
@@ -48,6 +53,8 @@ impl Options<'_> {
     pub fn new(count: usize) -> Self {
         Self {
             count,
+            region_size: None,
+            min_area: None,
             method: Method::Fast,
             compactness: DEFAULT_COMPACTNESS,
             min_island_area: 0,
@@ -56,6 +63,11 @@ impl Options<'_> {
             cuts: None,
             execution: Execution::default(),
         }
+    }
+
+    /// Regions of about `side` pixels along each axis, by the `Fast` method.
+    pub fn with_region_size(side: f32) -> Self {
+        Self { region_size: Some(side), ..Self::new(0) }
     }
 
     /// The same settings with another method.

@@ -1,21 +1,28 @@
 //! What every method starts from: the mask, the features and the edges.
 
+use super::coverage::Coverage;
 use super::{Options, Problem};
 use crate::error::{Result, Status};
-use crate::image::{Affine, Converter, Image, LabCode, PlanesMut, Raster, read_mask};
+use crate::image::{Converter, Image, LabCode, Noise, PlanesMut, Raster, Scale};
 use crate::parallel::Runner;
-use crate::regions::{Pieces, clean_mask};
+use crate::regions::{AreaBounds, Balance, EvenAreas};
 use crate::workspace::{self, Arena};
+
+/// What an edge map, which has no regions, takes their area to be.
+const USUAL_REGION_AREA: usize = 512;
 
 /// A problem with its pixels read.
 pub(super) struct Job<'a> {
-    pub problem: &'a Problem,
+    /// As described, but without a mask or a channel that turned out to say nothing.
+    pub problem: Problem,
     pub raster: Raster<'a>,
+    pub noise: Noise,
     /// The pixels in the mask, and the pieces they form.
     pub valid: usize,
     pub pieces: usize,
     /// The regions to make: no more than the valid pixels.
     pub count: usize,
+    pub bounds: AreaBounds,
     pub runner: Runner<'a>,
 }
 
@@ -27,6 +34,31 @@ impl Job<'_> {
         } else {
             Ok(())
         }
+    }
+
+    /// The merge policy for superpixels on a level of this job's pyramid.
+    pub fn merge_policy(&self, level: &Raster<'_>, sensitivity: f32) -> EvenAreas {
+        let floor_share = self.bounds.floor as f32 * self.count as f32 / self.valid as f32;
+        EvenAreas::new(level, sensitivity, floor_share)
+    }
+
+    /// The scratch that [`Self::balance`] needs.
+    pub fn balance_size(problem: &Problem) -> u64 {
+        Arena::measure(|arena| Balance::new_in(arena, problem.count))
+    }
+
+    /// Brings the areas between the floor and a `ceiling`. Tells `moved` each label that goes to
+    /// another place, and says whether any pixel changed.
+    pub fn balance(
+        &self,
+        labels: &mut [i32],
+        ceiling: usize,
+        scratch: &mut [u8],
+        moved: &mut dyn FnMut(usize),
+    ) -> bool {
+        let balance = Balance::new_in(&mut Arena::new(scratch), self.count);
+        let bounds = AreaBounds { ceiling, ..self.bounds };
+        balance.run(labels, &self.raster, bounds, self.runner.level, moved)
     }
 }
 
@@ -74,29 +106,34 @@ impl<'a> Preparation<'a> {
         self,
         image: &Image<'_>,
         options: &Options<'a>,
-        held: &mut [Affine],
+        held: &mut [Scale],
     ) -> Result<(Job<'a>, &'a mut [u8])> {
-        let Self { problem, mut features, mask, mut edges, scratch } = self;
-        let (shape, runner) = (problem.shape, options.execution.runner());
+        let Self { problem, features, mask, mut edges, scratch } = self;
+        let runner = options.execution.runner();
         image.check_views()?;
-        options.boundaries.check_view(shape)?;
+        options.boundaries.check_view(problem.shape)?;
 
-        let (mut valid, mut pieces) = (shape.pixels(), 1);
-        let mask = match (mask, &image.mask) {
-            (Some(mut mask), Some(view)) if cfg!(feature = "masks") => {
-                read_mask(view, &mut mask, &runner.part(0.0, 0.0))?;
-                let links = Arena::new(scratch).take(shape.pixels());
-                let islands = Pieces::find(mask.bytes, shape, links, runner.level);
-                (valid, pieces) = clean_mask(islands, options.min_island_area);
-                Some(mask.finish().bytes)
-            }
-            _ => None,
-        };
-        let mut convert = |features: &mut PlanesMut<'_>, scratch: &mut [u8], code, runner| {
-            let mut converter = Converter::new_in(&mut Arena::new(scratch), image);
-            converter.choose_scale(image, mask, valid, held);
-            converter.convert(image, mask, code, features, &runner)
-        };
+        let mut image = *image;
+        let Coverage { mask, valid, pieces } = Coverage::find(
+            &mut image,
+            options.min_island_area,
+            mask,
+            scratch,
+            &runner.part(0.0, 0.0),
+        )?;
+        let count = problem.sizes.count(valid, pieces);
+        let bounds = problem.sizes.bounds(valid, count)?;
+        let region_area = valid.checked_div(count).unwrap_or(USUAL_REGION_AREA);
+        let (masked, channels) = (mask.is_some(), image.feature_channels());
+        let problem = problem.narrowed(masked, channels);
+
+        let mut features = features.first_channels(channels);
+        let mut convert =
+            |features: &mut PlanesMut<'_>, scratch: &mut [u8], code, runner: Runner<'_>| {
+                let mut converter = Converter::new_in(&mut Arena::new(scratch), &image);
+                converter.choose_scales(&image, mask, [valid, region_area], held, runner.level);
+                converter.convert(&image, mask, code, features, &runner)
+            };
         let mut prepared = 0.15;
         if let (Some(source), Some(edges)) = (problem.source(), &mut edges) {
             prepared = 0.5;
@@ -110,10 +147,12 @@ impl<'a> Preparation<'a> {
         } else {
             convert(&mut features, scratch, problem.code, runner.part(0.0, prepared))?;
         }
+        let noise = Noise::measure(&features.view(), mask);
+        let noise = noise.reduce(&mut features, mask, problem.spacing, runner.level);
+
         let raster =
             Raster { features: features.finish(), edges: edges.map(PlanesMut::finish), mask };
-        let count = problem.count.min(valid);
         let runner = runner.part(prepared, 1.0);
-        Ok((Job { problem, raster, valid, pieces, count, runner }, scratch))
+        Ok((Job { problem, raster, noise, valid, pieces, count, bounds, runner }, scratch))
     }
 }

@@ -1,10 +1,10 @@
 //! What a call is asked to do, once checked: all that the size of its workspace may depend on.
 
 use super::Options;
+use super::sizes::Sizes;
 use crate::boundary::Source;
 use crate::error::{Result, Status};
 use crate::image::{Image, LabCode, Shape};
-use crate::limits::MAX_REGIONS;
 
 /// Whether any method of this build can use an edge map.
 pub(super) const EDGES_ARE_BUILT: bool =
@@ -20,8 +20,9 @@ pub(super) struct Problem {
     /// With the finest axis at 1.
     pub spacing: [f32; 3],
     pub masked: bool,
-    /// The regions asked for, or the pixels if those are fewer.
+    /// The most regions, whatever the mask.
     pub count: usize,
+    pub sizes: Sizes,
     pub compactness: f32,
     pub workers: usize,
     source: Option<Source>,
@@ -31,11 +32,9 @@ impl Problem {
     /// A segmentation, so far without an edge map.
     pub fn new(image: &Image<'_>, options: &Options<'_>) -> Result<Self> {
         let reading = Self::without_regions(image, options)?;
-        let count = options.count.min(image.shape.pixels());
-        Status::Count.unless(count > 0)?;
-        Status::TooLarge.unless(count <= MAX_REGIONS)?;
+        let sizes = Sizes::new(image.shape, options)?;
         Status::Compactness.unless((0.0..=1.0).contains(&options.compactness))?;
-        Ok(Self { count, compactness: options.compactness, ..reading })
+        Ok(Self { count: sizes.most_regions, sizes, compactness: options.compactness, ..reading })
     }
 
     /// Just the mask and the features.
@@ -48,6 +47,7 @@ impl Problem {
             spacing: image.relative_spacing(),
             masked: image.is_masked(),
             count: 0,
+            sizes: Sizes::default(),
             compactness: 0.0,
             workers: options.execution.workers()?,
             source: None,
@@ -56,6 +56,11 @@ impl Problem {
 
     pub fn with_edges(self, source: Source) -> Self {
         Self { source: Some(source), ..self }
+    }
+
+    /// For what the pixels turn out to need, which never takes more room than was described.
+    pub fn narrowed(self, masked: bool, channels: usize) -> Self {
+        Self { masked, channels, ..self }
     }
 
     pub fn with_code(self, code: LabCode) -> Self {

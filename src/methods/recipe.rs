@@ -11,12 +11,21 @@ pub(super) trait Recipe {
     /// The scratch that [`Self::run`] needs, for any pixel values.
     fn scratch_size(&self) -> u64;
 
-    /// Labels the pixels, and returns the number of regions. A method that makes a hierarchy of
-    /// its own also fills the merges, and takes them out of `outputs`.
+    /// Labels the pixels, and returns the number of regions.
     fn run(&self, job: &Job<'_>, scratch: &mut [u8], outputs: &mut Outputs<'_>) -> Result<usize>;
 
     fn gives_distances(&self) -> bool {
         false
+    }
+
+    /// Whether [`Self::run`] fills the merges.
+    fn gives_merges(&self) -> bool {
+        false
+    }
+
+    /// Whether regions far above the mean area are to be split afterward.
+    fn caps_areas(&self, _job: &Job<'_>) -> bool {
+        true
     }
 
     /// Whether the caller's seeds decide the regions, so that the count only bounds their labels.

@@ -1,7 +1,7 @@
 //! The call that segments an image, and what all methods share in it.
 
 use super::dispatch::with_recipe;
-use super::{Options, Outputs, Preparation, Recipe, upper_levels};
+use super::{Job, Options, Outputs, Preparation, Recipe, upper_levels};
 #[cfg(feature = "alloc")]
 use crate::analysis::inputs::Segmentation;
 use crate::error::{Result, Status, fit_output};
@@ -14,6 +14,12 @@ pub fn workspace_size(image: &Image<'_>, options: &Options<'_>) -> Result<usize>
     with_recipe(image, options, |recipe| {
         Preparation::size(image, recipe.problem(), scratch_size(recipe))
     })
+}
+
+/// The most regions that a call can make, whatever the pixel values: the count, or what the region
+/// size comes to without a mask. Outputs with an element for each region need that many.
+pub fn most_regions(image: &Image<'_>, options: &Options<'_>) -> Result<usize> {
+    with_recipe(image, options, |recipe| Ok(recipe.problem().count))
 }
 
 /// Segments an image in the caller's buffers, and returns the number of regions.
@@ -43,7 +49,7 @@ pub fn segment(image: &Image<'_>, options: &Options<'_>) -> Result<Segmentation>
 fn scratch_size(recipe: &dyn Recipe) -> u64 {
     let problem = recipe.problem();
     let merging = if cfg!(feature = "hierarchy") { upper_levels::scratch_size(problem) } else { 0 };
-    recipe.scratch_size().max(merging)
+    recipe.scratch_size().max(merging).max(Job::balance_size(problem))
 }
 
 /// Checks that the method gives these outputs, and cuts each to its length.
@@ -83,7 +89,10 @@ fn run(
         }
         outputs.merges = outputs.merges.map(|merges| &mut merges[..job.count - 1]);
         recipe.run(&job, scratch, &mut outputs)?;
-        if let Some(merges) = outputs.merges.filter(|_| cfg!(feature = "hierarchy")) {
+        let ceiling = if recipe.caps_areas(&job) { job.bounds.ceiling } else { usize::MAX };
+        let changed = job.balance(outputs.labels, ceiling, scratch, &mut |_| {});
+        let lacks_merges = cfg!(feature = "hierarchy") && (changed || !recipe.gives_merges());
+        if let Some(merges) = outputs.merges.filter(|_| lacks_merges) {
             upper_levels::run(&job, scratch, outputs.labels, merges)?;
         }
         Ok(job.count)

@@ -49,9 +49,9 @@ pub(super) fn run(
     labels: &[i32],
     merges: &mut [Merge],
 ) -> Result<()> {
-    let (mut graph, nodes) = buffers_in(&mut Arena::new(scratch), job.problem);
+    let (mut graph, nodes) = buffers_in(&mut Arena::new(scratch), &job.problem);
     let runner = job.runner.part(1.0, 1.0);
-    let mut policy = Recorded { even: EvenAreas::new(&job.raster, 1.0), merges, done: 0 };
+    let mut policy = Recorded { even: EvenAreas::new(&job.raster, 1.0, 0.0), merges, done: 0 };
     graph.scan(labels, job.count, &job.raster, runner.level);
     while graph.has_borders() {
         graph.merge(graph.count() - graph.count().div_ceil(STEP_SHARE), &mut policy, &runner)?;
@@ -81,7 +81,17 @@ mod tests {
         let raster =
             Raster { features: Planes { bytes, shape, channels: 1 }, edges: None, mask: None };
         let runner = options.execution.runner();
-        let job = Job { problem, raster, valid: shape.pixels(), pieces: 1, count, runner };
+        let (valid, bounds) = (shape.pixels(), crate::regions::AreaBounds { floor: 0, ceiling: 0 });
+        let job = Job {
+            problem: *problem,
+            raster,
+            noise: Default::default(),
+            valid,
+            pieces: 1,
+            count,
+            bounds,
+            runner,
+        };
         let mut merges = vec![Merge::default(); count - 1];
         run(&job, &mut vec![0; scratch_size(problem) as usize], &labels, &mut merges).unwrap();
         let (mut workspace, mut top) = ([0; 4096], vec![1; shape.pixels()]);

@@ -6,7 +6,7 @@
 
 use super::pair_table::{PairSums, PairTable};
 use super::scan::{Bits, differing};
-use crate::image::{Raster, Shape};
+use crate::image::{Block, Raster};
 use crate::simd::{Lanes, WIDEST, WideSums, abs_diff, load_clipped};
 use fearless_simd::prelude::*;
 
@@ -44,21 +44,15 @@ impl PairSums for Border {
 /// Adds the pairs of pixels whose labels differ to their borders.
 pub(crate) struct BorderScan<'a> {
     pub table: PairTable<'a, Border>,
-    first_region: u32,
     raster: &'a Raster<'a>,
     /// What a pair along each axis adds to a border's length: the area of the face between them.
     faces: [f32; 3],
 }
 
 impl<'a> BorderScan<'a> {
-    /// The raster's pixels have the size `spacing`. `first_region` is added to every label.
-    pub fn new(
-        table: PairTable<'a, Border>,
-        raster: &'a Raster<'a>,
-        spacing: [f32; 3],
-        first_region: u32,
-    ) -> Self {
-        Self { table, first_region, raster, faces: spacing.map(|step| spacing[0] / step) }
+    /// The raster's pixels have the size `spacing`.
+    pub fn new(table: PairTable<'a, Border>, raster: &'a Raster<'a>, spacing: [f32; 3]) -> Self {
+        Self { table, raster, faces: spacing.map(|step| spacing[0] / step) }
     }
 
     /// `near` holds the labels from the pixel at `start` on, and `far` those of their next
@@ -100,33 +94,21 @@ impl<'a> BorderScan<'a> {
                     None => f32::from(contrasts[bit]),
                 };
                 let part = Border { regions: [0; 2], length, evidence: length * evidence };
-                self.table.add([a, b].map(|label| self.first_region + label as u32), &part);
+                self.table.add([a as u32, b as u32], &part);
             }
         }
     }
 
-    /// Adds all pairs within the box of this `shape` at `corner`. `labels` gives its row at `[y, z]`.
+    /// Adds the pairs between each pixel of a block and its next neighbours in a dense map.
     #[inline(always)]
-    pub fn add_box<'l, S: Simd>(
-        &mut self,
-        simd: S,
-        corner: [usize; 3],
-        shape: Shape,
-        labels: impl Fn([usize; 2]) -> &'l [i32],
-    ) {
-        for z in 0..shape.depth {
-            for y in 0..shape.height {
-                let start = [corner[0], corner[1] + y, corner[2] + z];
-                let near = labels([y, z]);
-                for axis in 0..shape.axes() {
-                    let far = match axis {
-                        0 => &near[1..],
-                        1 if y + 1 < shape.height => labels([y + 1, z]),
-                        2 if z + 1 < shape.depth => labels([y, z + 1]),
-                        _ => continue,
-                    };
-                    self.add_pairs(simd, start, axis, [near, far]);
-                }
+    pub fn add_block<S: Simd>(&mut self, simd: S, labels: &[i32], block: Block) {
+        let shape = self.raster.shape();
+        for [y, z] in block.rows() {
+            let start = block.at([0, y, z]);
+            let near = &labels[shape.index(start)..];
+            for axis in (0..shape.axes()).filter(|&axis| start[axis] + 1 < shape.sides()[axis]) {
+                let pairs = block.shape.width.min(shape.width - start[0] - usize::from(axis == 0));
+                self.add_pairs(simd, start, axis, [near, &near[shape.steps()[axis]..][..pairs]]);
             }
         }
     }

@@ -4,7 +4,8 @@ use super::scan::runs;
 use crate::floats::round_to_byte;
 use crate::image::Planes;
 use crate::simd::sum_bytes;
-use crate::workspace::Arena;
+use crate::workspace::{Arena, shareable};
+use core::sync::atomic::{AtomicI32, Ordering::Relaxed};
 use fearless_simd::{f32x4, prelude::*};
 
 /// The groups of four that hold so many channels. Spare lanes are 0.
@@ -99,4 +100,30 @@ impl<'a> Means<'a> {
 pub(crate) fn round_means(means: &[[f32; 4]], bytes: &mut [[u8; 4]]) {
     let pairs = bytes.as_flattened_mut().iter_mut().zip(means.as_flattened());
     pairs.for_each(|(byte, &mean)| *byte = round_to_byte(mean));
+}
+
+/// [`Means`] that several tasks write to, each for regions of its own.
+pub(crate) struct SharedMeans<'a> {
+    areas: &'a [AtomicI32],
+    colours: &'a [AtomicI32],
+}
+
+impl<'a> SharedMeans<'a> {
+    pub fn new(means: Means<'a>) -> Self {
+        let areas = shareable(bytemuck::cast_slice_mut(means.areas));
+        Self { areas, colours: shareable(bytemuck::cast_slice_mut(means.colours)) }
+    }
+
+    pub fn area(&self, region: usize) -> u32 {
+        self.areas[region].load(Relaxed) as u32
+    }
+
+    /// Gives a region the area and the mean of one of `others`.
+    pub fn set(&self, region: usize, others: &Means<'_>, other: usize) {
+        self.areas[region].store(others.areas[other] as i32, Relaxed);
+        let mean = others.colours[other * others.quads..][..others.quads].as_flattened();
+        for (shared, value) in self.colours[region * mean.len()..].iter().zip(mean) {
+            shared.store(value.to_bits() as i32, Relaxed);
+        }
+    }
 }

@@ -1,5 +1,6 @@
 //! The stages that work on label maps: the region graph and its merge, relaxation and connectivity.
 
+mod balance;
 mod borders;
 mod connectivity;
 mod forest;
@@ -11,11 +12,12 @@ mod policy;
 mod relax;
 pub(crate) mod scan;
 
+pub(crate) use balance::{AreaBounds, Balance};
 pub(crate) use borders::{Border, BorderScan};
 pub(crate) use connectivity::Connectivity;
 pub(crate) use forest::Forest;
-pub(crate) use graph::{GraphPart, RegionGraph};
-pub(crate) use means::{Means, quads, round_means, squared_length};
+pub(crate) use graph::RegionGraph;
+pub(crate) use means::{Means, SharedMeans, quads, round_means, squared_length};
 pub(crate) use pieces::{Pieces, clean_mask};
 pub(crate) use policy::{EvenAreas, MergePolicy, Neighbours};
 pub(crate) use relax::{Relaxation, Smoothness};

@@ -1,6 +1,6 @@
 //! What a merge of two regions costs. The merge itself only orders and joins.
 
-use crate::floats::sqrt;
+use crate::floats::{smaller, sqrt};
 use crate::image::Raster;
 use fearless_simd::Simd;
 
@@ -43,6 +43,12 @@ const LARGEST: f32 = 2.9;
 /// Puts a merge that passes the cap after all others, and the smallest of those first.
 const TOO_LARGE: f32 = (1_u64 << 48) as f32;
 
+/// Relaxation shrinks small regions, so the merge aims at this multiple of the least area. Fitted.
+const FLOOR_MARGIN: f32 = 1.2;
+/// The factor on the cost of a merge that ends such a region. A region that stands out enough to
+/// resist even that is better grown to the least area afterward. Fitted.
+const SMALL_DISCOUNT: f32 = 0.1;
+
 /// Added to the distance between two means, so that equal colours alone make no merge free. Fitted.
 const COLOUR_FLOOR: f32 = 8.0;
 /// Added to the mean contrast along a border, for the same reason. Fitted.
@@ -67,6 +73,9 @@ pub(crate) struct EvenAreas {
     /// How much the picture counts. It also brings many channels to the scale of a few.
     gain: f32,
     has_edges: bool,
+    /// The least area that is wanted, as a share of the final mean.
+    floor_share: f32,
+    smallest: f32,
     largest: f32,
     speck: f32,
     /// One over the final mean area.
@@ -75,10 +84,19 @@ pub(crate) struct EvenAreas {
 
 impl EvenAreas {
     /// A `sensitivity` under 1 lets size and shape count for more against the picture.
-    pub fn new(raster: &Raster<'_>, sensitivity: f32) -> Self {
+    /// Regions under `floor_share` of the final mean area merge early.
+    pub fn new(raster: &Raster<'_>, sensitivity: f32, floor_share: f32) -> Self {
         let share = 4.0 / raster.features.channels.max(4) as f32;
         let (gain, has_edges) = (sensitivity * libm::sqrtf(share), raster.edges.is_some());
-        Self { gain, has_edges, largest: 0.0, speck: 0.0, area_gain: 0.0 }
+        Self {
+            gain,
+            has_edges,
+            floor_share,
+            smallest: 0.0,
+            largest: 0.0,
+            speck: 0.0,
+            area_gain: 0.0,
+        }
     }
 
     /// The cost with a `weight` on it, which does not lift the cap on areas.
@@ -98,6 +116,8 @@ impl EvenAreas {
             && distance < SPECK_DISTANCE
             && (first < self.speck || second < self.speck);
         let cost = if is_speck { cost * SPECK_DISCOUNT } else { cost };
+        let cost =
+            if smaller(first, second) < self.smallest { cost * SMALL_DISCOUNT } else { cost };
         if area > self.largest { TOO_LARGE * area / self.largest } else { cost * weight }
     }
 }
@@ -105,6 +125,7 @@ impl EvenAreas {
 impl MergePolicy for EvenAreas {
     fn start(&mut self, mean_area: f32) {
         self.largest = LARGEST * mean_area;
+        self.smallest = FLOOR_MARGIN * self.floor_share * mean_area;
         self.speck = SPECK_SHARE * mean_area;
         self.area_gain = 1.0 / mean_area;
     }

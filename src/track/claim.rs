@@ -52,14 +52,13 @@ impl HeadStart for KeptCells<'_> {
         if self.attempt == Attempt::Afresh {
             return Claim::nothing(&tile);
         }
-        let LoadedTile { corner, shape, valid, samples, front, mut means } = tile;
+        let LoadedTile { block, valid, samples, front, mut means } = tile;
         let Self { attempt, grid, kept, old_labels, claimed } = self;
-        let row = |[y, z]: [usize; 2]| {
-            &kept[grid.index([corner[0], corner[1] + y, corner[2] + z])..][..shape.width]
-        };
+        let row =
+            |[y, z]: [usize; 2]| &kept[grid.index(block.at([0, y, z]))..][..block.shape.width];
         let claim = if grid.is_volume() { claim_pieces::<3> } else { claim_pieces::<2> };
         let (regions, cells, rim) =
-            claim(shape, samples, &row, front, &mut means, old_labels, claimed);
+            claim(block.shape, samples, &row, front, &mut means, old_labels, claimed);
         let (open, room) = (valid - cells, means.areas.len());
         let usual = (open * room).div_ceil(valid.max(1)).max(FEWEST_SEEDS);
         let wanted = if *attempt == Attempt::Keep { usual } else { open };

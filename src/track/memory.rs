@@ -2,7 +2,7 @@
 
 use super::motion::Motion;
 use crate::error::{Result, Status};
-use crate::image::{Affine, Shape};
+use crate::image::{Scale, Shape};
 use crate::workspace::Arena;
 use bytemuck::{Pod, Zeroable};
 
@@ -18,7 +18,7 @@ pub(super) struct Cell {
 #[repr(C)]
 struct Header {
     /// What the sequence is of; zero before its first frame.
-    key: [u32; 7],
+    key: [u32; 6],
     /// The sides of the grid of cells; zero if there is none to go on.
     sides: [u32; 3],
 }
@@ -27,7 +27,7 @@ struct Header {
 pub(crate) struct Memory<'a> {
     header: &'a mut [Header],
     /// The scale of each feature channel.
-    pub maps: &'a mut [Affine],
+    pub scales: &'a mut [Scale],
     pub(super) motions: &'a mut [Motion],
     pub(super) cells: &'a mut [Cell],
 }
@@ -36,24 +36,24 @@ impl<'a> Memory<'a> {
     pub fn new_in(arena: &mut Arena<'a>, channels: usize, regions: usize, cells: usize) -> Self {
         Self {
             header: arena.take(1),
-            maps: arena.take(channels),
+            scales: arena.take(channels),
             motions: arena.take(regions),
             cells: arena.take(cells),
         }
     }
 
     /// Reads a state that is zero, or was saved with the same key.
-    pub fn load(&mut self, mut state: &[u8], key: [u32; 7]) -> Result<()> {
+    pub fn load(&mut self, mut state: &[u8], key: [u32; 6]) -> Result<()> {
         for index in 0..4 {
             let part = self.part(index);
             part.copy_from_slice(state.split_off(..part.len()).unwrap_or_default());
         }
         let found = core::mem::replace(&mut self.header[0].key, key);
-        if found == [0; 7] {
+        if found == [0; 6] {
             self.forget_cells();
-            self.maps.fill(Affine::zeroed());
+            self.scales.fill(Scale::zeroed());
         }
-        Status::Sequence.unless(found == key || found == [0; 7])
+        Status::Sequence.unless(found == key || found == [0; 6])
     }
 
     pub fn save(&mut self, mut state: &mut [u8]) {
@@ -67,7 +67,7 @@ impl<'a> Memory<'a> {
     fn part(&mut self, index: usize) -> &mut [u8] {
         match index {
             0 => bytemuck::cast_slice_mut(self.header),
-            1 => bytemuck::cast_slice_mut(self.maps),
+            1 => bytemuck::cast_slice_mut(self.scales),
             2 => bytemuck::cast_slice_mut(self.motions),
             _ => {
                 let used = self.grid().pixels().min(self.cells.len());

@@ -55,13 +55,16 @@ pub(super) struct Predictor<'a> {
     pub signatures: &'a mut [[u8; 4]],
     /// The last element of each is a bin for cells that were not drawn.
     probes: &'a mut [[u32; PROBES + 1]],
+    /// The first so many channels are tracked.
+    channels: usize,
     areas: &'a mut [u32],
     matches: &'a mut [Match],
 }
 
 impl<'a> Predictor<'a> {
-    pub fn new_in(arena: &mut Arena<'a>, regions: usize, cells: usize) -> Self {
+    pub fn new_in(arena: &mut Arena<'a>, channels: usize, regions: usize, cells: usize) -> Self {
         Self {
+            channels,
             kept: arena.take(cells),
             signatures: arena.take(cells),
             probes: arena.take(regions),
@@ -110,19 +113,20 @@ impl<'a> Predictor<'a> {
     #[inline(always)]
     fn sign(&mut self, features: &PlanesMut<'_>) {
         let (planes, shape) = (features.view(), features.shape);
+        self.channels = self.channels.min(planes.channels);
         let signatures: &mut [u32] =
             bytemuck::cast_slice_mut(&mut self.signatures[..shape.pixels()]);
         for (row, signatures) in signatures.chunks_mut(shape.width).enumerate() {
             signatures.fill(0);
-            for lane in 0..planes.channels.min(4) {
-                if planes.channels <= 4 {
+            for lane in 0..self.channels.min(4) {
+                if self.channels <= 4 {
                     let values = signatures.iter_mut().zip(planes.row(row, lane));
                     values.for_each(|(signature, &value)| {
                         *signature |= u32::from(value) << (8 * lane)
                     });
                     continue;
                 }
-                let band = lane * planes.channels / 4..(lane + 1) * planes.channels / 4;
+                let band = lane * self.channels / 4..(lane + 1) * self.channels / 4;
                 for (x, signature) in signatures.iter_mut().enumerate() {
                     let sum: u32 =
                         band.clone().map(|channel| u32::from(planes.at(x, row, channel))).sum();
@@ -280,7 +284,7 @@ impl<'a> Predictor<'a> {
                 kept[target] = if fits { claimed } else { kept[target] };
             }
         }
-        if channels > 4 {
+        if self.channels > 4 {
             return;
         }
         for (row, planes) in features.bytes.chunks_mut(channels * grid.width).enumerate() {
@@ -292,7 +296,7 @@ impl<'a> Predictor<'a> {
                 *signature =
                     if kept >= STILL { u32::from_le_bytes(old.signature) } else { *signature };
             }
-            for (lane, plane) in planes.chunks_mut(grid.width).enumerate() {
+            for (lane, plane) in planes.chunks_mut(grid.width).enumerate().take(self.channels) {
                 plane
                     .iter_mut()
                     .zip(&*signatures)

@@ -20,6 +20,7 @@ pub(crate) struct Tracker<'a> {
 
 impl<'a> Tracker<'a> {
     /// Room for `regions` that are merged from up to `most`, on up to so many cells and tiles.
+    /// Only the first `channels` are tracked.
     pub fn new_in(
         arena: &mut Arena<'a>,
         channels: usize,
@@ -28,7 +29,7 @@ impl<'a> Tracker<'a> {
     ) -> Self {
         Self {
             memory: Memory::new_in(arena, channels, regions, cells),
-            predictor: Predictor::new_in(arena, regions, cells),
+            predictor: Predictor::new_in(arena, channels, regions, cells),
             old_labels: arena.take(most),
             heirs: arena.take(most),
             claimed: arena.take(cells + tiles),
@@ -68,6 +69,11 @@ impl<'a> Tracker<'a> {
         for ((cell, &signature), label) in cells.zip(labels) {
             *cell = Cell { label, signature };
         }
+    }
+
+    /// After the merge, says that a label has gone to a new surface.
+    pub fn renew(&mut self, label: usize) {
+        self.old_labels[label] = -1;
     }
 
     /// After the merge, whether a label is on a new surface.

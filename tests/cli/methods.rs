@@ -113,3 +113,24 @@ fn a_sequence_keeps_its_labels_within_each_folder() {
     desk.copy("stack.tif", "clip/frame11.tif");
     desk.assert_refuses("clip --sequence -k 6", "frame11.tif: the video state belongs to another");
 }
+
+#[test]
+fn sizes_can_be_asked_for() {
+    let desk = Desk::new();
+    desk.run("--region-size 40 --min-area 700 -w labels,strength");
+    let mut areas = [0; 150];
+    desk.labels("coffee").iter().for_each(|&label| areas[label as usize] += 1);
+    assert!(areas.iter().all(|&area| area >= 700), "{areas:?}");
+    desk.assert_refuses("--min-area 301", "at most 300");
+}
+
+#[test]
+fn a_shape_in_the_fourth_channel_is_found() {
+    let desk = Desk::new();
+    let icon =
+        image::RgbaImage::from_fn(32, 16, |x, _| [9, 9, 9, if x < 11 { 0 } else { 255 }].into());
+    icon.save(desk.path("icon.png")).unwrap();
+    desk.run("icon.png -k 2 -w labels");
+    let labels = desk.labels("icon");
+    assert_eq!(distinct(labels.iter().zip(icon.pixels().map(|pixel| pixel[3]))), 2);
+}

@@ -130,6 +130,48 @@ pub fn assert_regions(result: &Segmentation, shape: Shape, mask: Option<&[u8]>, 
     assert_eq!(piece_areas(&result.labels, -1, shape).len(), expected, "the pieces, on {shape:?}");
 }
 
+/// Asserts that no region is under the least area, unless it is a whole piece of the mask.
+#[track_caller]
+pub fn assert_floor(result: &Segmentation, shape: Shape, floor: usize) {
+    let mut areas = vec![0; result.count];
+    result.labels.iter().filter(|&&label| label >= 0).for_each(|&label| areas[label as usize] += 1);
+    let steps = [1, shape.width, shape.width * shape.height];
+    for (pixel, &label) in result.labels.iter().enumerate() {
+        for (axis, at) in position(shape, pixel).into_iter().enumerate().filter(|(_, at)| *at > 0) {
+            let pair = [label, result.labels[pixel - steps[axis]]];
+            if pair[0] != pair[1] && pair[0].min(pair[1]) >= 0 {
+                let least = areas[pair[0] as usize].min(areas[pair[1] as usize]);
+                assert!(
+                    least >= floor,
+                    "{least} pixels at {at}, under {floor}, of {} on {shape:?}",
+                    result.count
+                );
+            }
+        }
+    }
+}
+
+/// Asserts that the areas lie within 0.1 to 4 times their mean.
+#[track_caller]
+pub fn assert_even(result: &Segmentation, shape: Shape) {
+    let areas = piece_areas(&result.labels, -1, shape);
+    let mean = areas.iter().sum::<usize>() as f64 / areas.len() as f64;
+    for ratio in areas.iter().map(|&area| area as f64 / mean) {
+        assert!(
+            (0.1..=4.0).contains(&ratio),
+            "{ratio} times the mean, of {} on {shape:?}",
+            result.count
+        );
+    }
+}
+
+/// The least area that is promised by default.
+pub fn default_floor(result: &Segmentation) -> usize {
+    let (valid, count) =
+        (result.labels.iter().filter(|&&label| label >= 0).count(), result.count.max(1));
+    valid.div_ceil(10 * count).max(if valid >= 8 * count { 3 } else { 1 })
+}
+
 /// Segments in a dirty, misaligned workspace of exactly the size asked for.
 pub fn try_segment(
     image: &Image<'_>,

@@ -57,6 +57,7 @@ pub fn hold_on_random_input(method: Method, cases: std::ops::Range<u64>) {
         }
         let result = try_segment(&image, &options, rng).unwrap();
         assert_regions(&result, shape, mask.as_deref(), options.count);
+        assert_floor(&result, shape, default_floor(&result));
 
         let threads = rng.usize(1..6);
         let vectors = Vectors::ALL[seed as usize % 4];
@@ -76,7 +77,9 @@ pub fn hold_at_every_count(method: Method) {
         for count in 1..shape.pixels() + 3 {
             let result =
                 try_segment(&Image::new(&pixels, shape, Format::Rgb), &options(method, count), rng);
-            assert_regions(&result.unwrap(), shape, None, count);
+            let result = result.unwrap();
+            assert_regions(&result, shape, None, count);
+            assert_floor(&result, shape, default_floor(&result));
         }
     }
 }
@@ -92,14 +95,45 @@ pub fn flat_pictures_get_even_areas(method: Method, cases: std::ops::Range<u64>)
             ..options(method, count)
         };
         let result = try_segment(&Image::new(&pixels, shape, Format::Rgb), &options, rng).unwrap();
-        let mean = shape.pixels() as f64 / result.count as f64;
-        for area in piece_areas(&result.labels, -1, shape) {
-            let ratio = area as f64 / mean;
-            assert!(
-                (0.1..=4.0).contains(&ratio),
-                "case {seed}: {ratio} times the mean, of {count} on {shape:?}"
-            );
-        }
+        println!("case {seed}");
+        assert_even(&result, shape);
+    }
+}
+
+/// Any floor up to half the mean is kept, with the count exact.
+pub fn a_stated_floor_is_kept(method: Method, cases: std::ops::Range<u64>) {
+    for seed in cases {
+        println!("case {seed}");
+        let rng = &mut Rng::with_seed(seed);
+        let shape = random_shape(method, rng);
+        let pixels = picture(CONTENTS[rng.usize(..CONTENTS.len())], shape, 3, rng);
+        let count = 1 + shape.pixels() / rng.usize(4..400);
+        let half = shape.pixels() / (2 * count);
+        let floor = if rng.bool() { half } else { rng.usize(..=half) };
+        let options = Options { min_area: Some(floor), ..options(method, count) };
+        let result = try_segment(&Image::new(&pixels, shape, Format::Rgb), &options, rng).unwrap();
+        assert_regions(&result, shape, None, count);
+        assert_floor(&result, shape, floor);
+    }
+}
+
+/// A ring, a comb and a diagonal band.
+pub fn thin_masks_get_even_areas(method: Method) {
+    let (rng, shape) = (&mut Rng::with_seed(0), Shape::image(300, 300));
+    let pixels = vec![0_u8; shape.pixels()];
+    type IsValid = fn([usize; 3]) -> bool;
+    let masks: [(IsValid, usize); 3] = [
+        (|[x, y, _]| ((x as f32 - 150.0).hypot(y as f32 - 150.0) - 120.0).abs() < 3.0, 30),
+        (|[x, y, _]| x % 8 < 4 || y < 4, 100),
+        (|[x, y, _]| x.abs_diff(y) < 3, 100),
+    ];
+    for (is_valid, count) in masks {
+        let mask = draw(shape, |at| u8::from(is_valid(at)));
+        let image =
+            Image { mask: Some(View::packed(&mask, shape, 1)), ..Image::plain(&pixels, shape, 1) };
+        let result = try_segment(&image, &options(method, count), rng).unwrap();
+        assert_regions(&result, shape, Some(&mask), count);
+        assert_even(&result, shape);
     }
 }
 
@@ -155,6 +189,16 @@ macro_rules! promise_tests {
         #[test]
         fn flat_pictures_get_even_areas() {
             $crate::common::promises::flat_pictures_get_even_areas($method, 0..$cases);
+        }
+
+        #[test]
+        fn a_stated_floor_is_kept() {
+            $crate::common::promises::a_stated_floor_is_kept($method, 0..$cases / 4);
+        }
+
+        #[test]
+        fn thin_masks_get_even_areas() {
+            $crate::common::promises::thin_masks_get_even_areas($method);
         }
 
         #[test]

@@ -1,4 +1,5 @@
-/* A program built from the header of 0.1.0 runs against this library, with each struct that grows. */
+/* A program built from the header of 0.1.0 runs against this library, with each struct that grows.
+ */
 #include <string.h>
 
 #include "../c/check.h"
@@ -14,13 +15,14 @@ static uint8_t pixels[3 * PIXELS], workspace[1 << 23];
 static int32_t labels[PIXELS];
 
 /* Each struct is followed by bytes that would be bad values in any later field. */
-#define GUARDED(type, name)                                                                        \
-    struct {                                                                                       \
-        type value;                                                                                \
-        uint8_t after[256];                                                                        \
-    } name;                                                                                        \
+#define GUARDED(type, name) \
+    struct {                \
+        type value;         \
+        uint8_t after[256]; \
+    } name;                 \
     memset(&name, GUARD, sizeof name)
-#define INTACT(name) for (size_t i = 0; i < sizeof name.after; i++) CHECK(name.after[i] == GUARD)
+#define INTACT(name) \
+    for (size_t i = 0; i < sizeof name.after; i++) CHECK(name.after[i] == GUARD)
 
 static void segments(void) {
     static float distances[PIXELS];

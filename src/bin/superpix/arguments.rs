@@ -42,6 +42,12 @@ pub struct Job {
     /// [default: 400, or more if the valid part is in more pieces]
     #[arg(short = 'k', long = "count", value_name = "COUNT", value_delimiter = ',')]
     pub counts: Vec<NonZeroUsize>,
+    /// The side of a mean region, in place of a count
+    #[arg(long, value_name = "PIXELS", conflicts_with = "counts")]
+    pub region_size: Option<f32>,
+    /// The fewest pixels in a region, up to half the mean [default: a tenth of the mean]
+    #[arg(long, value_name = "PIXELS")]
+    pub min_area: Option<usize>,
     /// How to segment
     #[arg(short, long, value_enum, default_value_t = Method::Fast)]
     pub method: Method,
@@ -68,7 +74,7 @@ pub struct Job {
     /// The number of threads [default: one for each core]
     #[arg(short = 'j', long, value_parser = clap::value_parser!(u16).range(1..=superpix::limits::MAX_THREADS as i64))]
     pub threads: Option<u16>,
-    /// Where boundary chances come from, for every method but fast
+    /// Where boundary probabilities come from, for every method but fast
     #[arg(long, value_enum, conflicts_with = "edge_map")]
     pub boundaries: Option<BoundarySource>,
     #[command(flatten)]
@@ -96,10 +102,10 @@ pub struct Data {
     /// A distance for each pixel, with 0 or NaN where it is missing
     #[arg(long, value_name = "MAP")]
     pub depth_map: Option<PathBuf>,
-    /// How much the depth map counts, from 0 to 1
+    /// How much the depth map counts, from 0 to 100 [default: 1]
     #[arg(long, value_name = "WEIGHT", requires = "depth_map")]
     pub depth_weight: Option<f32>,
-    /// The chance of a boundary at each pixel, for every method but fast
+    /// The probability of a boundary at each pixel, for every method but fast
     #[arg(long, value_name = "MAP")]
     pub edge_map: Option<PathBuf>,
     /// The size of a pixel, in the array's order: Y,X or Z,Y,X [default: what the file says]
@@ -121,7 +127,7 @@ pub struct Layout {
     /// [default: the last, if it is at most 4 long]
     #[arg(long, value_name = "AXIS", allow_hyphen_values = true, value_parser = parse_channel_axis)]
     pub channel_axis: Option<ChannelAxis>,
-    /// Take every channel as plain data, rather than 3 or 4 as RGB or RGBA
+    /// Take every channel as plain data, rather than 3 or 4 as colour
     #[arg(long)]
     pub plain: bool,
     /// Leave out the pixels with this value in every channel, or NaN in any. "none" keeps them

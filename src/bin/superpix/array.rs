@@ -96,7 +96,7 @@ impl Array {
     }
 
     /// 0 for each pixel that the file's mask or the nodata value leaves out, or `None` if there is
-    /// no such pixel.
+    /// no such pixel. This is for maps; the library applies the nodata of a picture.
     pub fn valid(&self) -> Option<Vec<u8>> {
         intersect([self.mask.clone(), self.nodata.map(|nodata| self.nodata_mask(nodata))])
     }

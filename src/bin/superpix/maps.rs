@@ -67,10 +67,10 @@ impl MapFiles {
 }
 
 impl Maps {
-    /// 0 for each pixel that is left out for any reason, or `None` if there is no such pixel.
+    /// 0 for each pixel that a mask or its alpha leaves out, or `None` if there is no such pixel.
     pub fn valid(&self, job: &Job, array: &Array) -> Option<Vec<u8>> {
         let opaque = job.data.mask_transparent.then(|| all_but(array, Pixels::is_transparent));
-        intersect([self.mask.clone(), opaque, array.valid()])
+        intersect([self.mask.clone(), opaque, array.mask.clone()])
     }
 }
 

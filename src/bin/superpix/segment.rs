@@ -46,7 +46,8 @@ impl<'a> Segmenter<'a> {
         counts.sort_by(|a, b| b.cmp(a));
         counts.dedup();
         if counts.is_empty() {
-            counts.push(DEFAULT_COUNT);
+            // A region size stands in for a count of 0.
+            counts.push(if job.region_size.is_some() { 0 } else { DEFAULT_COUNT });
         }
         let is_extra =
             |product: &Product| matches!(product, Product::Distances | Product::Strength);
@@ -62,7 +63,8 @@ impl<'a> Segmenter<'a> {
         let image = settings::describe(self.job, array, maps, mask.as_deref())?;
         self.sequence.take_if(|sequence| sequence.path.as_deref() != video);
         let count = self.sequence.as_ref().map_or(self.counts[0], |sequence| sequence.count);
-        let may_raise_count = self.job.counts.is_empty() && maps.markers.is_none();
+        let may_raise_count =
+            self.job.counts.is_empty() && self.job.region_size.is_none() && maps.markers.is_none();
         let outcome = match self.call(video, &image, maps, count) {
             Err(superpix::Error { status: Status::TooManyPieces, amount: Some(pieces) })
                 if may_raise_count =>
@@ -112,7 +114,7 @@ impl<'a> Segmenter<'a> {
         }
         let workspace = grown(&mut self.workspace, video::workspace_size(image, options)?);
         let mut labels = vec![0; image.shape.pixels()];
-        let mut renewed = vec![0; options.count.min(image.shape.pixels())];
+        let mut renewed = vec![0; superpix::most_regions(image, options)?];
         let count = video::segment_frame(
             image,
             options,
@@ -134,13 +136,12 @@ impl<'a> Segmenter<'a> {
 
     fn still(&mut self, image: &Image<'_>, options: &Options<'_>) -> superpix::Result<Regions> {
         let workspace = grown(&mut self.workspace, superpix::workspace_size(image, options)?);
-        let pixels = image.shape.pixels();
+        let (pixels, most) = (image.shape.pixels(), superpix::most_regions(image, options)?);
         let wants = |product| self.job.write.contains(&product);
         let needs_hierarchy = self.counts.len() > 1 || wants(Product::Strength);
         let mut labels = vec![0; pixels];
         let mut distances = wants(Product::Distances).then(|| vec![0.0; pixels]);
-        let mut merges =
-            needs_hierarchy.then(|| vec![Merge::default(); options.count.min(pixels) - 1]);
+        let mut merges = needs_hierarchy.then(|| vec![Merge::default(); most - 1]);
         let outputs = Outputs {
             labels: &mut labels,
             distances: distances.as_deref_mut(),

@@ -1,7 +1,7 @@
 //! Turns the arguments into the library's image and options.
 
 use crate::arguments::{self, BoundarySource, Job, Potential};
-use crate::array::{Alpha, Array};
+use crate::array::Array;
 use crate::error::Result;
 use crate::maps::Maps;
 use superpix::{Boundaries, CutsOptions, ErgcOptions, ErgcPotential, Execution, Image, Method};
@@ -9,9 +9,9 @@ use superpix::{Format, Options, Seeds, View};
 
 /// What the channels mean to the library, and how many of them it takes.
 fn format(array: &Array) -> (Format, usize) {
-    match (array.is_colour, array.channels, array.alpha) {
-        (true, 3, _) => (Format::Rgb, 3),
-        (true, 4, Alpha::Yes | Alpha::Perhaps) => (Format::Rgba, 4),
+    match (array.is_colour, array.channels) {
+        (true, 3) => (Format::Rgb, 3),
+        (true, 4) => (Format::RgbExtra, 4),
         _ => (Format::Plain, array.opaque_channels()),
     }
 }
@@ -39,6 +39,7 @@ pub fn describe<'a>(
         depth_weight: data.depth_weight.unwrap_or(image.depth_weight),
         weights,
         range: data.range,
+        nodata: array.nodata,
         spacing,
         ..image
     })
@@ -49,6 +50,8 @@ pub fn options<'a>(job: &Job, count: usize, maps: &'a Maps) -> Options<'a> {
     let highest_marker = maps.markers.as_ref().and_then(|markers| markers.iter().max());
     Options {
         count: highest_marker.map_or(count, |&label| label.max(0) as usize + 1),
+        region_size: job.region_size,
+        min_area: job.min_area,
         method: match job.method {
             arguments::Method::Fast => Method::Fast,
             arguments::Method::Accurate => Method::Accurate,

@@ -45,7 +45,7 @@ impl Cuts {
             ),
             pairs: settings.terminal_pairs as usize,
             seed: settings.random_seed,
-            least_area: job.valid.div_ceil(SMALLEST_SHARE * job.count),
+            least_area: job.valid.div_ceil(SMALLEST_SHARE * job.count).max(job.bounds.floor),
             level: job.runner.level,
         }
     }
@@ -53,7 +53,7 @@ impl Cuts {
 
 impl Recipe for Cuts {
     fn run(&self, job: &Job<'_>, scratch: &mut [u8], outputs: &mut Outputs<'_>) -> Result<usize> {
-        let (labels, mut merges) = (&mut *outputs.labels, outputs.merges.take());
+        let (labels, mut merges) = (&mut *outputs.labels, outputs.merges.as_deref_mut());
         let splitter = self.splitter(job);
         let mut segments = Segments::new_in(&mut Arena::new(scratch), &self.problem);
         segments.start(&job.raster, labels, job.runner.level);
@@ -72,6 +72,10 @@ impl Recipe for Cuts {
             complete(merges, job.count - job.pieces, Arena::new(scratch).take(job.count));
         }
         Ok(job.count)
+    }
+
+    fn gives_merges(&self) -> bool {
+        true
     }
 
     fn problem(&self) -> &Problem {

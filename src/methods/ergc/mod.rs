@@ -41,6 +41,8 @@ impl<'a> Ergc<'a> {
         };
         let (settings, most_labels) = (options.ergc.unwrap_or_default(), options.count);
         settings.check()?;
+        let sized = options.region_size.is_some() || options.min_area.is_some_and(|area| area > 1);
+        Status::WrongMethod.unless(!settings.is_seeded() || !sized)?;
         Status::TooLarge.unless(!settings.is_seeded() || most_labels <= MAX_REGIONS)?;
         Ok(Self { problem: problem.with_code(LabCode::UNIFORM), settings, most_labels })
     }
@@ -48,10 +50,10 @@ impl<'a> Ergc<'a> {
 
 impl Recipe for Ergc<'_> {
     fn run(&self, job: &Job<'_>, scratch: &mut [u8], outputs: &mut Outputs<'_>) -> Result<usize> {
-        let arena = &mut Arena::new(scratch);
+        let (arena, own) = (&mut Arena::new(scratch), &Self { problem: job.problem, ..*self });
         match self.problem.shape.is_volume() {
-            true => Stages::<3>::new_in(arena, self).run(job, &self.settings, outputs),
-            false => Stages::<2>::new_in(arena, self).run(job, &self.settings, outputs),
+            true => Stages::<3>::new_in(arena, own).run(job, &self.settings, outputs),
+            false => Stages::<2>::new_in(arena, own).run(job, &self.settings, outputs),
         }
     }
 
@@ -68,6 +70,11 @@ impl Recipe for Ergc<'_> {
 
     fn gives_distances(&self) -> bool {
         true
+    }
+
+    /// The paper's regions may be of any size where the picture asks for it.
+    fn caps_areas(&self, job: &Job<'_>) -> bool {
+        job.raster.is_flat()
     }
 
     fn follows_seeds(&self) -> bool {
@@ -133,7 +140,7 @@ impl<'a, const AXES: usize> Stages<'a, AXES> {
     fn grow_superpixels(&mut self, job: &Job<'_>, settings: &ErgcOptions<'_>) -> Result<()> {
         let (growth, count) = (&mut self.growth, job.count);
         // Without contrast there is nothing to refine, and only space can settle the ties evenly.
-        let flat = growth.is_flat();
+        let flat = job.raster.is_flat();
         if flat {
             growth.field.constrain(job, job.problem.compactness.max(PAPER_COMPACTNESS));
         }

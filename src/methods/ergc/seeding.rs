@@ -40,13 +40,6 @@ impl<const AXES: usize> Growth<'_, Picture<'_, AXES>> {
             },
         )
     }
-
-    /// Whether all valid pixels are alike.
-    pub(super) fn is_flat(&self) -> bool {
-        let vertices = (0..self.valid.len()).filter(|&vertex| self.valid[vertex] != 0);
-        let mut features = vertices.map(|vertex| self.field.features(vertex));
-        features.next().is_none_or(|first| features.all(|other| other.iter().eq(first)))
-    }
 }
 
 /// The variance of a vertex and its valid neighbours, as an integer that sorts the same.

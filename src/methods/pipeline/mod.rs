@@ -15,8 +15,10 @@
 mod label_maps;
 mod plan;
 mod pyramid;
+mod seams;
 mod tiles;
 mod tuning;
+mod window;
 
 pub(super) use tuning::Preset;
 
@@ -30,7 +32,7 @@ use crate::workspace::{Arena, PerWorker};
 use label_maps::LabelMaps;
 use plan::Plan;
 use pyramid::Pyramid;
-use tiles::Tiles;
+use tiles::{TileBuffers, Tiles};
 use tuning::{MOST_SWEEPS, Tuning};
 
 /// The stages, set up for one image.
@@ -64,7 +66,7 @@ pub(super) struct Buffers<'a> {
 pub(super) struct CellRegions<'a> {
     pub labels: &'a mut [i32],
     pub graph: RegionGraph<'a>,
-    tile_scratch: PerWorker<'a>,
+    tile_scratch: TileBuffers<'a>,
     palette: &'a mut [[u8; 4]],
 }
 
@@ -90,8 +92,8 @@ impl Pipeline<'_> {
         self.tiles().march(cells, head_start, labels, graph, tile_scratch, &runner.part(0.0, 0.4))
     }
 
-    pub fn merge_policy(&self, cells: &Raster<'_>) -> EvenAreas {
-        EvenAreas::new(cells, self.tuning.sensitivity())
+    pub fn merge_policy(&self, job: &Job<'_>, cells: &Raster<'_>) -> EvenAreas {
+        job.merge_policy(cells, self.tuning.sensitivity())
     }
 
     /// Returns the number of regions left. In a volume with very tangled borders, or on a mask in
@@ -165,8 +167,9 @@ impl Pipeline<'_> {
 
 /// Setting up, and the buffers.
 impl<'a> Pipeline<'a> {
-    pub fn new(job: &Job<'a>, preset: Preset) -> Self {
-        Self::for_mask(job.problem, preset, job.valid, job.count)
+    pub fn new(job: &'a Job<'_>, preset: Preset) -> Self {
+        let pipeline = Self::for_mask(&job.problem, preset, job.valid, job.count);
+        Self { tuning: pipeline.tuning.with_noise(job.noise), ..pipeline }
     }
 
     fn for_mask(problem: &'a Problem, preset: Preset, valid: usize, count: usize) -> Self {
@@ -236,14 +239,15 @@ impl<'a> Pipeline<'a> {
     }
 
     /// The march works in `idle`, the labels that no cell uses, if they have room for it.
-    fn tile_scratch_in<'w>(&self, arena: &mut Arena<'w>, idle: &'w mut [i32]) -> PerWorker<'w> {
+    fn tile_scratch_in<'w>(&self, arena: &mut Arena<'w>, idle: &'w mut [i32]) -> TileBuffers<'w> {
         let workers = self.problem.workers.min(self.plan.tiles());
         let size = self.tiles().scratch_size();
         let idle_bytes = LabelMaps::idle_labels(&self.plan) as u64 * size_of::<i32>() as u64;
-        if size * workers as u64 <= idle_bytes {
-            return PerWorker { bytes: bytemuck::cast_slice_mut(idle), workers };
-        }
-        arena.take_per_worker(workers, size)
+        let workers = match size * workers as u64 <= idle_bytes {
+            true => PerWorker { bytes: bytemuck::cast_slice_mut(idle), workers },
+            false => arena.take_per_worker(workers, size),
+        };
+        TileBuffers { workers, healing: arena.take_each(self.most_regions(), 2) }
     }
 
     fn rings_in<'w>(&self, arena: &mut Arena<'w>) -> PerWorker<'w> {

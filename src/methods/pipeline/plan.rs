@@ -4,8 +4,9 @@
 //! keeps enough cells. The plan depends only on the shape, the count and the size of the mask.
 
 use crate::floats::smaller;
-use crate::image::Shape;
+use crate::image::{Block, Shape};
 use crate::march::seeds::part;
+use core::ops::Range;
 
 pub(super) const MAX_LEVELS: usize = 12;
 /// The fewest cells for each region, in an image and in a volume. With fewer, seeds have too
@@ -17,13 +18,21 @@ const FEWEST_CELLS_3D: usize = 48;
 const CHEAP_CELL_AREA: usize = 17;
 /// More cells than this for each region gain no accuracy. A volume takes four times as many.
 const MOST_CELLS: usize = 90;
-/// Fewer regions get as many cells as this number would, since boundaries are no simpler for them.
-const FEW_REGIONS: usize = 48;
+/// Fewer regions get as many cells and seeds as this number would, since the picture is no
+/// simpler for them.
+pub(super) const FEW_REGIONS: usize = 48;
 /// An axis is coarsened if its cells are within this factor, the root of two, of the shortest.
 const NEARLY_SHORTEST: f32 = 1.42;
-/// The longest side of a tile, in cells, which keeps a march within the second-level cache.
-const TILE_SIDE: usize = 176;
-const TILE_SIDE_3D: usize = 32;
+/// The bounds on the cells in a tile. The upper keeps a march near the second-level cache. In a
+/// volume it is higher, since seams take a larger share there.
+const TILE_CELLS: [usize; 2] = [30 * 30, 176 * 176];
+const TILE_CELLS_3D: [usize; 2] = [32 * 32 * 32, 48 * 48 * 48];
+/// Between those, a tile has a cell for so many pixels, so that its march fits in the label buffer.
+const PIXELS_FOR_A_CELL: usize = 12;
+
+fn tile_cells(shape: Shape) -> [usize; 2] {
+    if shape.is_volume() { TILE_CELLS_3D } else { TILE_CELLS }
+}
 
 pub(super) fn fewest_cells(shape: Shape) -> usize {
     if shape.is_volume() { FEWEST_CELLS_3D } else { FEWEST_CELLS }
@@ -107,14 +116,18 @@ impl Plan {
                 break;
             }
         }
-        // In a small image, tiles shrink until a march fits in the label buffer.
-        let longest = if shape.is_volume() {
-            TILE_SIDE_3D
-        } else {
-            (shape.pixels() / 8).isqrt().clamp(24, TILE_SIDE)
-        };
-        let tiles = levels[count - 1].shape.sides().map(|side| side.div_ceil(longest));
-        Self { levels, count, tiles }
+        let mut plan = Self { levels, count, tiles: [1; 3] };
+        while plan.largest_tile().pixels() > plan.room_for_cells().min(tile_cells(shape)[1]) {
+            let sides = plan.largest_tile().sides();
+            plan.tiles[(0..3).max_by_key(|&axis| sides[axis]).unwrap_or(0)] += 1;
+        }
+        plan
+    }
+
+    /// The most cells that one march should take, for its memory.
+    pub fn room_for_cells(&self) -> usize {
+        let shape = self.levels[0].shape;
+        (shape.pixels() / PIXELS_FOR_A_CELL).max(tile_cells(shape)[0])
     }
 
     pub fn levels(&self) -> &[Level] {
@@ -139,19 +152,50 @@ impl Plan {
         self.tiles.iter().product()
     }
 
-    /// The corner and the shape of a tile.
-    pub fn tile(&self, index: usize) -> ([usize; 3], Shape) {
-        let at = Shape::from_sides(self.tiles).position(index);
-        let sides = self.coarsest().shape.sides();
-        let ranges = [0, 1, 2].map(|axis| part(sides[axis], self.tiles[axis], at[axis]));
-        (
-            ranges.each_ref().map(|range| range.start),
-            Shape::from_sides(ranges.map(|range| range.len())),
-        )
+    pub fn tile(&self, index: usize) -> Block {
+        let (at, cells) = (Shape::from_sides(self.tiles).position(index), self.coarsest().shape);
+        (0..3).fold(Block::whole(cells), |block, axis| {
+            block.with_range(axis, part(cells.sides()[axis], self.tiles[axis], at[axis]))
+        })
     }
 
     pub fn largest_tile(&self) -> Shape {
         let sides = self.coarsest().shape.sides();
         Shape::from_sides([0, 1, 2].map(|axis| sides[axis].div_ceil(self.tiles[axis])))
+    }
+
+    /// The seams across an axis: one between each tile and the one before it.
+    pub fn seams(&self, axis: usize) -> usize {
+        self.tiles() / self.tiles[axis] * (self.tiles[axis] - 1)
+    }
+
+    /// The cells within `reach` of a seam, which is its core, and its window, which goes as far
+    /// beyond the seam's ends too. No two cores overlap.
+    pub fn seam(&self, axis: usize, index: usize, reach: usize) -> [Block; 2] {
+        let mut seams = self.tiles;
+        seams[axis] -= 1;
+        let mut at = Shape::from_sides(seams).position(index);
+        at[axis] += 1;
+        let tile = self.tile(Shape::from_sides(self.tiles).index(at));
+        let (seam, depth) = (tile.corner[axis], self.seam_depth(axis, reach));
+        let core = tile.with_range(axis, seam - depth..seam + depth);
+        let sides = self.coarsest().shape.sides();
+        let window = (0..3).filter(|&other| other != axis).fold(core, |block, other| {
+            let Range { start, end } = block.range(other);
+            block.with_range(other, start.saturating_sub(reach)..(end + reach).min(sides[other]))
+        });
+        [core, window]
+    }
+
+    /// Bounds the windows of the seams across an axis.
+    pub fn largest_window(&self, axis: usize, reach: usize) -> Shape {
+        let (tile, cells) = (self.largest_tile().sides(), self.coarsest().shape.sides());
+        let mut sides = [0, 1, 2].map(|other| (tile[other] + 2 * reach).min(cells[other]));
+        sides[axis] = 2 * self.seam_depth(axis, reach);
+        Shape::from_sides(sides)
+    }
+
+    fn seam_depth(&self, axis: usize, reach: usize) -> usize {
+        reach.min(self.coarsest().shape.sides()[axis] / self.tiles[axis] / 2)
     }
 }

@@ -2,23 +2,25 @@
 //!
 //! A march jumps about in its arrays, so it is fast only while they fit the second-level cache.
 //! Each tile is therefore copied out, seeded in proportion to its valid cells, and marched alone.
-//! Its borders are scanned while its labels are still in cache, and those across the seams at the
-//! end. Tiles depend only on the plan, so threads change no label.
+//! Then the [seams](super::seams) are healed, and the borders are scanned tile by tile. Tiles depend
+//! only on the plan, so threads change no label.
 
 use super::plan::Plan;
+use super::seams::{Healer, Marched, NO_SEED};
 use super::tuning::Tuning;
+use super::window::Window;
 use crate::error::Result;
-use crate::image::{Raster, Shape};
-use crate::march::{
-    Claim, ColourPotential, Front, Grid, GuidedPotential, HeadStart, LoadedTile, Potential,
-    Samples, seeds,
-};
+use crate::image::{Block, Raster, Shape};
+use crate::march::{Claim, HeadStart, LoadedTile, seeds};
 use crate::methods::Problem;
 use crate::parallel::Runner;
-use crate::regions::{BorderScan, GraphPart, RegionGraph, shifted};
+use crate::regions::{Means, RegionGraph, SharedMeans, shifted};
 use crate::workspace::{Arena, PerWorker, shareable};
 use core::sync::atomic::{AtomicI32, Ordering};
-use fearless_simd::{dispatch, prelude::*};
+use fearless_simd::Level;
+
+/// How far a window reaches from its seam, in spacings between seeds. Few regions are longer.
+const SEAM_REACH: f32 = 2.7;
 
 /// The march over the coarsest level of a plan.
 pub(super) struct Tiles<'a> {
@@ -29,60 +31,98 @@ pub(super) struct Tiles<'a> {
     pub seeds: usize,
 }
 
+pub(super) struct TileBuffers<'a> {
+    pub workers: PerWorker<'a>,
+    /// Two elements for each region, which healing needs.
+    pub healing: &'a mut [i32],
+}
+
 /// One tile's task.
 struct Tile<'a> {
-    cells: &'a Raster<'a>,
-    corner: [usize; 3],
-    shape: Shape,
+    block: Block,
     valid: usize,
-    graph: GraphPart<'a>,
-    head_start: &'a mut dyn HeadStart,
-    /// Those of all the cells.
-    labels: &'a [AtomicI32],
+    first_region: usize,
+    /// These two have an element for each region that it may have.
+    means: Means<'a>,
+    seeds: &'a mut [i32],
 }
 
-struct Scratch<'a> {
-    front: Front<'a>,
-    samples: Samples<'a>,
-    edges: Option<Samples<'a>>,
-    seeds: &'a mut [u32],
-}
-
-/// The index among all cells of the first one in a tile's row.
-fn first_of_row(cells: &Raster<'_>, corner: [usize; 3], [y, z]: [usize; 2]) -> usize {
-    cells.shape().index([corner[0], corner[1] + y, corner[2] + z])
-}
-
-fn valid_in(cells: &Raster<'_>, corner: [usize; 3], tile: Shape) -> usize {
-    let Some(mask) = cells.mask() else { return tile.pixels() };
-    let in_row = |row: usize| {
-        let first = first_of_row(cells, corner, [row % tile.height, row / tile.height]);
-        mask[first..][..tile.width].iter().map(|&share| u32::from(share != 0)).sum::<u32>() as usize
+fn valid_in(cells: &Raster<'_>, block: Block) -> usize {
+    let Some(mask) = cells.mask() else { return block.shape.pixels() };
+    let in_row = |[y, z]: [usize; 2]| {
+        let row = &mask[cells.shape().index(block.at([0, y, z]))..][..block.shape.width];
+        row.iter().map(|&share| u32::from(share != 0)).sum::<u32>() as usize
     };
-    (0..tile.rows()).map(in_row).sum()
+    block.rows().map(in_row).sum()
 }
 
 impl Tiles<'_> {
     /// The scratch that each worker needs.
     pub fn scratch_size(&self) -> u64 {
-        let tile = self.plan.largest_tile();
-        Arena::measure(|arena| match self.problem.shape.is_volume() {
-            true => self.scratch_in(arena, &Grid::<3>::new(tile, [1.0; 3])),
-            false => self.scratch_in(arena, &Grid::<2>::new(tile, [1.0; 3])),
-        })
+        let size = |shape: Shape, regions: usize| {
+            let block = Block::whole(shape);
+            Arena::measure(|arena| {
+                Healer::new_in(arena, regions, self.problem.channels);
+                match self.problem.shape.is_volume() {
+                    true => _ = self.window_in::<3>(arena, block),
+                    false => _ = self.window_in::<2>(arena, block),
+                }
+            })
+        };
+        let reach = self.seam_reach();
+        let windows = (0..3)
+            .filter(|&axis| self.plan.seams(axis) > 0)
+            .map(|axis| size(self.plan.largest_window(axis, reach), self.most_healed(axis, reach)));
+        windows.fold(size(self.plan.largest_tile(), 0), u64::max)
     }
 
-    fn scratch_in<'w, const AXES: usize>(
+    fn window_in<'w, const AXES: usize>(
         &self,
         arena: &mut Arena<'w>,
-        grid: &Grid<AXES>,
-    ) -> Scratch<'w> {
-        Scratch {
-            front: Front::new_in(arena, grid, grid.shape.pixels(), self.tuning.buckets()),
-            samples: Samples::new_in(arena, grid, self.problem.channels),
-            edges: self.problem.has_edges().then(|| Samples::new_in(arena, grid, AXES)),
-            seeds: arena.take(self.seeds.min(grid.shape.pixels())),
+        block: Block,
+    ) -> Window<'w, AXES> {
+        Window::new_in(arena, block, self.problem, self.plan, self.tuning)
+    }
+
+    /// In cells, and short enough that a window takes no more room than a tile may.
+    fn seam_reach(&self) -> usize {
+        if self.plan.tiles() == 1 {
+            return 0;
         }
+        let (cells, axes) = (self.plan.coarsest().shape.pixels(), self.problem.shape.axes() as u32);
+        let is_far = |reach: &usize| {
+            reach.saturating_pow(axes) as f32 * self.seeds as f32
+                >= cells as f32 * (0..axes).map(|_| SEAM_REACH).product::<f32>()
+        };
+        let most = self.plan.largest_tile().sides().into_iter().fold(2, usize::max) / 2;
+        let fills_room = |reach: &usize| {
+            let mut windows = (0..3)
+                .filter(|&axis| self.plan.seams(axis) > 0)
+                .map(|axis| self.plan.largest_window(axis, reach + 1));
+            windows.any(|window| window.pixels() > self.plan.room_for_cells())
+        };
+        (1..most).find(|reach| is_far(reach) || fills_room(reach)).unwrap_or(most)
+    }
+
+    /// A region beside a seam mostly has two or more of the cells there. Any beyond this number stay
+    /// as they are.
+    fn most_healed(&self, axis: usize, reach: usize) -> usize {
+        let window = self.plan.largest_window(axis, reach);
+        (window.pixels() / window.sides()[axis]).min(self.seeds + self.plan.tiles())
+    }
+
+    /// Each tile, with its valid cells and its share of the seeds.
+    fn shares<'s>(
+        &'s self,
+        cells: &'s Raster<'_>,
+    ) -> impl ExactSizeIterator<Item = (Block, usize, usize)> + Clone + Send + 's {
+        let all_valid = valid_in(cells, Block::whole(cells.shape())) as u64;
+        (0..self.plan.tiles()).map(move |index| {
+            let block = self.plan.tile(index);
+            let valid = valid_in(cells, block);
+            let seeds = (valid as u64 * self.seeds as u64).div_ceil(all_valid) as usize;
+            (block, valid, seeds.min(valid))
+        })
     }
 
     /// Labels the cells and starts `graph`.
@@ -92,134 +132,123 @@ impl Tiles<'_> {
         mut head_start: impl HeadStart,
         labels: &mut [i32],
         graph: &mut RegionGraph<'_>,
-        scratch: &mut PerWorker<'_>,
+        TileBuffers { workers, healing }: &mut TileBuffers<'_>,
         runner: &Runner<'_>,
     ) -> Result<()> {
-        let all_valid = valid_in(cells, [0; 3], cells.shape()) as u64;
-        let mut rest = graph.parts();
-        let tiles = (0..self.plan.tiles()).map(|index| {
-            let (corner, shape) = self.plan.tile(index);
-            let valid = valid_in(cells, corner, shape);
-            let seeds =
-                ((valid as u64 * self.seeds as u64).div_ceil(all_valid) as usize).min(valid);
-            let head_start = head_start.split_off(shape.pixels(), seeds);
-            (corner, shape, valid, rest.split_off(seeds), head_start)
-        });
-        let shared = shareable(labels);
-        runner.for_each(tiles, scratch, |(corner, shape, valid, graph, mut own), scratch| {
+        let (seeds, places) = healing.split_at_mut(healing.len() / 2);
+        let (shares, shared) = (self.shares(cells), shareable(labels));
+        let (mut means, mut unused_seeds, mut regions) = (graph.means(), &mut *seeds, 0);
+        let tiles = shares.clone().map(|(block, valid, share)| {
+            let seeds = unused_seeds.split_off_mut(..share).unwrap_or_default();
             let tile =
-                Tile { cells, corner, shape, valid, graph, head_start: &mut own, labels: shared };
-            self.march_tile(tile, scratch, runner);
+                Tile { block, valid, first_region: regions, means: means.split_off(share), seeds };
+            regions += share;
+            (tile, head_start.split_off(block.shape.pixels(), share))
+        });
+        runner.part(0.0, 0.8).for_each(tiles, workers, |(tile, mut head_start), scratch| {
+            let march = if cells.shape().is_volume() {
+                Self::march_tile::<3>
+            } else {
+                Self::march_tile::<2>
+            };
+            march(self, cells, tile, &mut head_start, shared, scratch, runner.level);
             Ok(())
         })?;
-        let regions = rest.first_region();
-        graph.join_parts(regions, cells, |scan| self.add_seams(labels, scan, runner));
-        Ok(())
+
+        let means = SharedMeans::new(graph.means());
+        let marched = Marched { cells, labels: shared, means, seeds, places: shareable(places) };
+        self.heal_seams(&marched, workers, &runner.part(0.8, 0.8))?;
+
+        let blocks = shares.map(|(block, _, share)| (block, share));
+        graph.scan_blocks(labels, regions, cells, blocks, workers, &runner.part(0.8, 1.0))
     }
 
-    fn march_tile(&self, tile: Tile<'_>, scratch: &mut [u8], runner: &Runner<'_>) {
-        match self.problem.shape.is_volume() {
-            true => dispatch!(runner.level, simd => self.march_grid::<_, 3>(simd, tile, scratch)),
-            false => dispatch!(runner.level, simd => self.march_grid::<_, 2>(simd, tile, scratch)),
-        }
-    }
-
-    #[inline(always)]
-    fn march_grid<S: Simd, const AXES: usize>(&self, simd: S, tile: Tile<'_>, scratch: &mut [u8]) {
-        let Tile { cells, corner, shape, valid, mut graph, head_start, labels } = tile;
-        let level = self.plan.coarsest();
-        let grid = Grid::<AXES>::new(shape, level.spacing.map(|step| step / level.finest()));
-        let Scratch { mut front, mut samples, edges, seeds } =
-            self.scratch_in(&mut Arena::new(scratch), &grid);
-        samples.load(&grid, cells, corner, &mut front);
-
-        graph.means().clear();
-        let means = graph.means();
-        let loaded =
-            LoadedTile { corner, shape, valid, samples: &samples, front: &mut front, means };
-        let claim = head_start.claim(loaded);
-        self.place_seeds(&grid, &claim, &mut front, seeds);
-
-        let (samples, means, floor) = (&*samples.values, graph.means(), self.tuning.floor());
-        if let (true, Some(mut edges), Some(planes)) =
-            (cfg!(feature = "accurate"), edges, &cells.edges)
-        {
-            edges.copy(&grid, planes, corner);
-            let inner = ColourPotential::<false> { samples, means, floor };
-            finish(simd, &mut front, &grid, GuidedPotential { inner, grid, edges: edges.values });
-        } else if means.quads == 1 || !cfg!(feature = "formats") {
-            finish(simd, &mut front, &grid, ColourPotential::<true> { samples, means, floor });
-        } else {
-            finish(simd, &mut front, &grid, ColourPotential::<false> { samples, means, floor });
-        }
-
-        let (local, spare) = front.into_labels();
-        let row = |[y, z]: [usize; 2]| &local[grid.vertex([0, y, z])..][..shape.width];
-        let first_region = graph.first_region() as i32;
-        graph.scan_borders(
-            cells,
-            spare,
-            #[inline(always)]
-            |scan| scan.add_box(simd, corner, shape, row),
-        );
-        for (at, _) in grid.rows() {
-            for (label, &local) in labels[first_of_row(cells, corner, at)..].iter().zip(row(at)) {
-                label.store(shifted(local, first_region), Ordering::Relaxed);
+    fn march_tile<const AXES: usize>(
+        &self,
+        cells: &Raster<'_>,
+        Tile { block, valid, first_region, mut means, seeds }: Tile<'_>,
+        head_start: &mut dyn HeadStart,
+        labels: &[AtomicI32],
+        scratch: &mut [u8],
+        level: Level,
+    ) {
+        let mut window = self.window_in::<AXES>(&mut Arena::new(scratch), block);
+        window.load(cells, level);
+        means.clear();
+        let (samples, front) = (&window.samples, &mut window.front);
+        let all = means.first(seeds.len());
+        let claim = head_start.claim(LoadedTile { block, valid, samples, front, means: all });
+        seeds.fill(NO_SEED);
+        self.place_seeds(&mut window, &claim, &mut seeds[claim.regions..][..claim.seeds]);
+        window.march(means, level);
+        for [vertex, cell] in window.rows(cells) {
+            let row = &window.front.labels[vertex..][..block.shape.width];
+            for (label, &local) in labels[cell..].iter().zip(row) {
+                label.store(shifted(local, first_region as i32), Ordering::Relaxed);
             }
         }
     }
 
     /// Starts the front from the rim of what is claimed, and from seeds among the other cells.
-    #[inline(always)]
+    /// Leaves the seeds' cells in `seeds`.
     fn place_seeds<const AXES: usize>(
         &self,
-        grid: &Grid<AXES>,
+        Window { block, grid, front, .. }: &mut Window<'_, AXES>,
         claim: &Claim<'_>,
-        front: &mut Front<'_>,
-        seeds: &mut [u32],
+        seeds: &mut [i32],
     ) {
-        let seeds = &mut seeds[..claim.seeds];
-        seeds::spread(grid, front.open, claim.open, seeds);
+        let (vertices, cells) = (bytemuck::cast_slice_mut(seeds), self.plan.coarsest().shape);
+        seeds::spread(grid, front.open, claim.open, vertices);
         if self.tuning.seeds_the_rim() && claim.regions == 0 {
-            seeds::draw_to_rim(grid, front.open, claim.open, seeds);
+            let is_rim = |axis: usize| {
+                [block.range(axis).start == 0, block.range(axis).end == cells.sides()[axis]]
+            };
+            seeds::draw_to_rim(grid, front.open, claim.open, [0, 1, 2].map(is_rim), vertices);
         }
         for &cell in claim.rim {
             front.open[cell as usize] = 1;
             front.seed(cell, front.labels[cell as usize] as usize, 0.0);
         }
-        let delay = self.tuning.seed_delay(seeds.len());
-        for (index, &seed) in seeds.iter().enumerate() {
-            front.seed(seed, claim.regions + index, delay * index as f32);
+        let delay = self.tuning.seed_delay(vertices.len());
+        for (index, seed) in vertices.iter_mut().enumerate() {
+            front.seed(*seed, claim.regions + index, delay * index as f32);
+            *seed = cells.index(block.at(grid.position(*seed))) as u32;
         }
     }
 
-    /// Adds the pairs of cells that lie in different tiles.
-    fn add_seams(&self, labels: &[i32], seams: &mut BorderScan<'_>, runner: &Runner<'_>) {
-        let shape = self.plan.coarsest().shape;
-        for (corner, tile) in (0..self.plan.tiles()).map(|index| self.plan.tile(index)) {
-            for axis in (0..shape.axes()).filter(|&axis| corner[axis] > 0) {
-                let (mut start, mut face) = (corner, tile.sides());
-                (start[axis], face[axis]) = (corner[axis] - 1, 1);
-                dispatch!(runner.level, simd => for row in 0..face[1] * face[2] {
-                    let start = [start[0], start[1] + row % face[1], start[2] + row / face[1]];
-                    let sides = [0, shape.steps()[axis]]
-                        .map(|step| &labels[shape.index(start) + step..][..face[0]]);
-                    seams.add_pairs(simd, start, axis, sides);
-                });
-            }
+    fn heal_seams(
+        &self,
+        marched: &Marched<'_>,
+        workers: &mut PerWorker<'_>,
+        runner: &Runner<'_>,
+    ) -> Result<()> {
+        if !self.tuning.heals_seams() {
+            return Ok(());
         }
+        let reach = self.seam_reach();
+        for axis in 0..self.problem.shape.axes() {
+            runner.for_each(0..self.plan.seams(axis), workers, |index, scratch| {
+                let ([core, block], arena) =
+                    (self.plan.seam(axis, index, reach), &mut Arena::new(scratch));
+                let healer =
+                    Healer::new_in(arena, self.most_healed(axis, reach), self.problem.channels);
+                match self.problem.shape.is_volume() {
+                    true => healer.heal(
+                        marched,
+                        self.window_in::<3>(arena, block),
+                        (core, axis),
+                        runner.level,
+                    ),
+                    false => healer.heal(
+                        marched,
+                        self.window_in::<2>(arena, block),
+                        (core, axis),
+                        runner.level,
+                    ),
+                }
+                Ok(())
+            })?;
+        }
+        Ok(())
     }
-}
-
-#[inline(always)]
-fn finish<S: Simd, const AXES: usize>(
-    simd: S,
-    front: &mut Front<'_>,
-    grid: &Grid<AXES>,
-    mut potential: impl Potential,
-) {
-    simd.vectorize(
-        #[inline(always)]
-        || front.advance(simd, grid, &mut potential, usize::MAX),
-    );
 }

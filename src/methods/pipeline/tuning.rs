@@ -2,9 +2,10 @@
 //!
 //! `tools/fit_constants.py` fits each constant that is marked so.
 
-use super::plan::{Level, fewest_cells};
+use super::plan::{FEW_REGIONS, Level, fewest_cells};
 use crate::defaults::DEFAULT_COMPACTNESS;
 use crate::floats::smaller;
+use crate::image::Noise;
 use crate::march::Buckets;
 use crate::methods::Problem;
 use crate::regions::Smoothness;
@@ -72,6 +73,14 @@ const NEAR_SQUARES: f32 = 0.7;
 /// Tied cells go to the earlier seed if all seeds start within this share of one flat step.
 const TIE_BREAK: f32 = 0.4;
 
+/// Rounding to levels makes a clean picture this rough. It gets no charges, which would only hold
+/// its borders on the grid of the cells.
+const CLEAN_ROUGHNESS: f32 = 0.8;
+/// The roughness beyond that which gets a preset's charge. Fitted.
+const USUAL_ROUGHNESS: f32 = 2.5;
+/// Charges beyond this multiple of a preset's round off real corners. Fitted.
+const MOST_ROUGHNESS: f32 = 1.25;
+
 pub(super) const MOST_SWEEPS: usize = 2;
 /// The cells for each region from which borders are long enough to need a second sweep.
 const LARGE_REGION: usize = 700;
@@ -101,6 +110,8 @@ pub(super) struct Tuning<'a> {
     problem: &'a Problem,
     preset: Preset,
     stiffness: f32,
+    /// How much noise there is to resist, relative to a usual photo.
+    roughness: f32,
     /// Whether regions are so small that only merging keeps their areas even.
     crowded: bool,
 }
@@ -109,7 +120,13 @@ impl<'a> Tuning<'a> {
     pub fn new(problem: &'a Problem, preset: Preset) -> Self {
         let Problem { compactness, shape, count, .. } = *problem;
         let crowded = shape.pixels() / count < fewest_cells(shape);
-        Self { problem, preset, stiffness: stiffness(compactness), crowded }
+        Self { problem, preset, stiffness: stiffness(compactness), roughness: 1.0, crowded }
+    }
+
+    /// Smoothness is there to resist noise, so a clean picture gets less of it.
+    pub fn with_noise(self, noise: Noise) -> Self {
+        let excess = noise.roughness - CLEAN_ROUGHNESS;
+        Self { roughness: (excess / USUAL_ROUGHNESS).clamp(0.0, MOST_ROUGHNESS), ..self }
     }
 
     fn keeps_to_grid(&self) -> bool {
@@ -126,16 +143,22 @@ impl<'a> Tuning<'a> {
     pub fn seeds(&self, regions: usize, cells: usize) -> usize {
         let share = ((1.0 - self.problem.compactness) / (1.0 - NEAR_SQUARES))
             .clamp(if self.crowded { 0.5 } else { 0.0 }, 1.0);
-        let wanted = regions + (regions as f32 * (self.preset.seeds - 1.0) * share + 0.5) as usize;
+        let seeded = regions.max(FEW_REGIONS) as f32 * self.preset.seeds;
+        let wanted = regions + ((seeded - regions as f32) * share + 0.5) as usize;
         // A seed with under two cells only makes work for the merge. But an edge map steers the
         // march unevenly, and then it takes those merges to keep small regions even.
         let useful = (cells / 2).max(regions + regions.div_ceil(3));
         if self.problem.has_edges() { wanted } else { wanted.min(useful) }
     }
 
-    /// Seeds on a tile's rim catch the slivers that it cuts off, but spoil a grid of squares.
+    /// Seeds on the image's rim catch the slivers that it cuts off, but spoil a grid of squares.
     pub fn seeds_the_rim(&self) -> bool {
         !self.keeps_to_grid() && !self.crowded
+    }
+
+    /// Where regions keep to a grid, a seam is one of its lines.
+    pub fn heals_seams(&self) -> bool {
+        !self.keeps_to_grid()
     }
 
     /// How much later each of so many seeds starts than the one before. On a regular grid, that
@@ -168,8 +191,9 @@ impl<'a> Tuning<'a> {
     pub fn smoothness(&self, level: &Level, cells_each: usize) -> Smoothness {
         let (spacing, finest) = (level.spacing, level.finest());
         let is_volume = self.problem.shape.is_volume();
-        let wanted =
-            self.preset.charge * self.stiffness / (1.0 - CHARGE_FALL + CHARGE_FALL * finest);
+        // What a raised compactness adds is there for the shapes, whatever the noise.
+        let strength = self.roughness * self.stiffness.min(1.0) + (self.stiffness - 1.0).max(0.0);
+        let wanted = self.preset.charge * strength / (1.0 - CHARGE_FALL + CHARGE_FALL * finest);
         let highest = if is_volume { HIGHEST_CHARGE_3D } else { HIGHEST_CHARGE };
         let face = |axis: usize| wanted.clamp(0.0, highest) * finest / spacing[axis % 3];
         // In a volume, twice as many diagonals share each face.

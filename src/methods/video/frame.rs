@@ -4,7 +4,6 @@ use crate::error::Result;
 use crate::image::PlanesMut;
 use crate::methods::Job;
 use crate::methods::pipeline::{Pipeline, Preset};
-use crate::regions::EvenAreas;
 use crate::track::{Attempt, Tracker};
 use crate::workspace::Arena;
 
@@ -37,13 +36,18 @@ pub(super) fn run(
         }
         attempt = attempt.next();
     }
-    let policy = &mut tracker.merge_policy(pipeline.merge_policy(cells));
+    let policy = &mut tracker.merge_policy(pipeline.merge_policy(job, cells));
     let count = pipeline.merge(&mut regions, policy, runner)?;
     tracker.remember(grid.shape, regions.labels.iter().copied());
     pipeline.relax(&pyramid, count, buffers, runner)?;
 
-    let policy = &mut tracker.merge_policy(EvenAreas::new(&job.raster, 1.0));
-    if pipeline.enforce_connectivity(job, count, labels, policy, scratch)? {
+    let policy = &mut tracker.merge_policy(job.merge_policy(&job.raster, 1.0));
+    let mut cells_are_stale = pipeline.enforce_connectivity(job, count, labels, policy, scratch)?;
+    job.balance(labels, job.bounds.ceiling, scratch, &mut |moved| {
+        tracker.renew(moved);
+        cells_are_stale = true;
+    });
+    if cells_are_stale {
         let middles = (0..grid.shape.pixels()).map(|cell| labels[pipeline.plan.middle_pixel(cell)]);
         tracker.remember(grid.shape, middles);
     }

@@ -4,7 +4,7 @@ mod frame;
 
 use super::dispatch::with_recipe;
 use super::pipeline::{Needs, Pipeline, Preset};
-use super::{Options, Preparation, Problem};
+use super::{Job, Options, Preparation, Problem};
 use crate::error::{Result, Status, fit_output};
 use crate::image::Image;
 use crate::track::{Memory, Tracker};
@@ -14,6 +14,8 @@ use crate::workspace::{self, Arena};
 struct Sequence {
     problem: Problem,
     preset: Preset,
+    /// All but a depth map, which flickers, and may be missing from any frame.
+    tracked_channels: usize,
     needs: Needs,
 }
 
@@ -31,23 +33,36 @@ impl Sequence {
             // The time that this saves goes to tracking.
             let preset = recipe.preset().ok_or(Status::WrongMethod)?.with_single_sweep();
             let problem = *recipe.problem();
-            Ok(Self { problem, preset, needs: Pipeline::needs(&problem, preset) })
+            Ok(Self {
+                problem,
+                preset,
+                tracked_channels: image.value_channels(),
+                needs: Pipeline::needs(&problem, preset),
+            })
         })
     }
 
     fn buffers_in<'a>(&'a self, arena: &mut Arena<'a>, image: &Image<'_>) -> Buffers<'a> {
         let Problem { channels, count, .. } = self.problem;
         let Needs { scratch, cells, tiles, regions } = self.needs;
+        let balancing = Job::balance_size(&self.problem);
         Buffers {
-            tracker: Tracker::new_in(arena, channels, [count, regions], [cells, tiles]),
+            tracker: Tracker::new_in(
+                arena,
+                self.tracked_channels,
+                [count, regions],
+                [cells, tiles],
+            ),
             steadied: arena.take_each(cells, channels),
-            preparation: Preparation::new_in(arena, image, &self.problem, scratch),
+            preparation: Preparation::new_in(arena, image, &self.problem, scratch.max(balancing)),
         }
     }
 
+    /// A mask may come at any frame, and the smallest needs a cell for each pixel.
     fn state_size(&self) -> Result<usize> {
-        let Problem { channels, count, .. } = self.problem;
-        workspace::size(|arena| Memory::new_in(arena, channels, count, self.needs.cells))
+        let Problem { shape, count, .. } = self.problem;
+        let cells = if cfg!(feature = "masks") { shape.pixels() } else { self.needs.cells };
+        workspace::size(|arena| Memory::new_in(arena, self.tracked_channels, count, cells))
     }
 
     fn workspace_size(&self, image: &Image<'_>) -> Result<usize> {
@@ -55,10 +70,10 @@ impl Sequence {
     }
 
     /// What a state must agree on to belong to this sequence.
-    fn key(&self, image: &Image<'_>) -> [u32; 7] {
-        let Problem { shape, channels, count, .. } = self.problem;
+    fn key(&self, image: &Image<'_>) -> [u32; 6] {
+        let Problem { shape, count, .. } = self.problem;
         let kind = (image.format as usize) << 8 | image.samples.sample as usize;
-        [shape.width, shape.height, shape.depth, channels, kind, count, self.needs.cells]
+        [shape.width, shape.height, shape.depth, self.tracked_channels, kind, count]
             .map(|value| value as u32)
     }
 }
@@ -97,7 +112,7 @@ pub fn segment_frame(
 
     let Buffers { mut tracker, steadied, preparation } = sequence.buffers_in(&mut arena, image);
     tracker.memory.load(state, sequence.key(image))?;
-    let (job, scratch) = preparation.run(image, options, tracker.memory.maps)?;
+    let (job, scratch) = preparation.run(image, options, tracker.memory.scales)?;
     job.check_pieces()?;
     if job.count == 0 {
         labels.fill(-1);

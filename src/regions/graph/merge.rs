@@ -197,7 +197,7 @@ impl RegionGraph<'_> {
 
     /// Sums the borders of regions that have merged, and moves them after the unchanged ones,
     /// whose number it returns.
-    fn sum_changed_borders(&mut self) -> usize {
+    pub(super) fn sum_changed_borders(&mut self) -> usize {
         for region in 0..self.numbered {
             self.parents[region] = self.parents[self.parents[region] as usize];
         }

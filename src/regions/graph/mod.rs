@@ -2,17 +2,15 @@
 //! have merged.
 //!
 //! The borders are one flat list, with no adjacency lists. A graph is filled from a whole label
-//! map by [`RegionGraph::scan`], or tile by tile through [`RegionGraph::parts`]. Either is linear
+//! map by [`RegionGraph::scan`], or on threads by [`RegionGraph::scan_blocks`]. Either is linear
 //! in the pixels, and compares labels a vector at a time.
 
+mod blocks;
 mod merge;
-mod parts;
-
-pub(crate) use parts::GraphPart;
 
 use super::pair_table::{LEAST_SLOTS, PairTable};
 use super::{Border, BorderScan, Means, MergePolicy, round_means};
-use crate::image::{Raster, Shape};
+use crate::image::{Block, Raster, Shape};
 use crate::workspace::Arena;
 use fearless_simd::{Level, Simd, dispatch};
 
@@ -96,12 +94,14 @@ impl<'a> RegionGraph<'a> {
 
     /// Starts from a dense map of `regions` connected regions, none of them empty.
     pub fn scan(&mut self, labels: &[i32], regions: usize, raster: &Raster<'_>, level: Level) {
-        let shape = raster.shape();
         dispatch!(level, simd => self.means.first(regions).measure(simd, labels, &raster.features));
+        self.scan_borders(labels, regions, raster, level);
+    }
+
+    fn scan_borders(&mut self, labels: &[i32], regions: usize, raster: &Raster<'_>, level: Level) {
         let table = PairTable::new(&mut self.borders[..regions * self.borders_each], self.scratch);
-        let mut scan = BorderScan::new(table, raster, self.spacing, 0);
-        let row = |[y, z]: [usize; 2]| &labels[shape.index([0, y, z])..][..shape.width];
-        dispatch!(level, simd => scan.add_box(simd, [0; 3], shape, row));
+        let mut scan = BorderScan::new(table, raster, self.spacing);
+        dispatch!(level, simd => scan.add_block(simd, labels, Block::whole(raster.shape())));
         let PairTable { used, dropped, .. } = scan.table;
         self.dropped_borders = dropped > 0;
         self.start(regions, used);
@@ -113,8 +113,7 @@ impl<'a> RegionGraph<'a> {
             return;
         }
         let borders = &mut self.borders[..self.numbered * self.borders_each];
-        let mut scan =
-            BorderScan::new(PairTable::new(borders, self.scratch), raster, self.spacing, 0);
+        let mut scan = BorderScan::new(PairTable::new(borders, self.scratch), raster, self.spacing);
         dispatch!(level, simd => scan_merged(simd, &mut scan, labels, raster.shape(), self.parents));
         (self.used, self.dropped_borders) = (scan.table.used, scan.table.dropped > 0);
     }

@@ -3,7 +3,7 @@
 use crate::workspace::Arena;
 
 /// A binary tree whose leaves are the keys, and whose other nodes hold their children's maximum.
-pub(super) struct Tournament<'a> {
+pub(crate) struct Tournament<'a> {
     nodes: &'a mut [u64],
 }
 
