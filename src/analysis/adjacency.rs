@@ -74,7 +74,7 @@ fn most_borders(map: &LabelMap<'_>) -> u64 {
     (count * count.saturating_sub(1) / 2).min(pixels * map.shape.axes() as u64)
 }
 
-fn carve<'a>(
+fn buffers_in<'a>(
     arena: &mut Arena<'a>,
     map: &LabelMap<'_>,
     capacity: usize,
@@ -86,7 +86,7 @@ fn carve<'a>(
 
 /// The workspace for [`adjacency`] when `neighbours` has room for `capacity` entries.
 pub fn adjacency_workspace_size(map: &LabelMap<'_>, capacity: usize) -> Result<usize> {
-    map.workspace_size(|arena| carve(arena, map, capacity))
+    map.workspace_size(|arena| buffers_in(arena, map, capacity))
 }
 
 /// Lists each region's neighbours, and returns the number of entries. Masked pixels border nothing.
@@ -110,7 +110,7 @@ pub fn adjacency(
     let mut arena = Arena::checked(workspace, adjacency_workspace_size(map, capacity)?)?;
     let offsets = fit_output(outputs.offsets, map.count + 1)?;
 
-    let (pairs, slots) = carve(&mut arena, map, capacity);
+    let (pairs, slots) = buffers_in(&mut arena, map, capacity);
     let mut table = PairTable::new(pairs, slots);
     let Values { view, channels } = values.unwrap_or(Values::none());
     let level = Vectors::Best.level();

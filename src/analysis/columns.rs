@@ -95,7 +95,7 @@ pub(super) struct Columns<'a, T: Summed> {
     extremes: Option<[&'a mut [T]; 2]>,
 }
 
-/// The sums to carve for each column: a pixel of three channels may have a fourth as padding.
+/// The sums for each column: a pixel of three channels may have a fourth as padding.
 pub(super) fn lanes(channels: usize) -> usize {
     channels.next_multiple_of(4)
 }

@@ -37,13 +37,13 @@ impl<'a> LabelMap<'a> {
         if needed <= self.count { Ok(()) } else { Err(Status::Label.with_amount(needed as u64)) }
     }
 
-    /// The bytes of workspace for what `carve` takes, if the map is within the limits.
+    /// The bytes of workspace for what `lay_out` takes, if the map is within the limits.
     pub(crate) fn workspace_size<'w, T>(
         &self,
-        carve: impl FnOnce(&mut Arena<'w>) -> T,
+        lay_out: impl FnOnce(&mut Arena<'w>) -> T,
     ) -> Result<usize> {
         self.check_description()?;
-        workspace::size(carve)
+        workspace::size(lay_out)
     }
 
     /// The labels of a row. Rows run on through the slices of a volume.

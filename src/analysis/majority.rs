@@ -5,12 +5,12 @@ use crate::error::{Result, fit_output};
 use crate::workspace::Arena;
 
 /// The votes, and a class for each region and then one for the masked pixels.
-fn carve<'a>(
+fn buffers_in<'a>(
     arena: &mut Arena<'a>,
     map: &LabelMap<'_>,
     classes: &LabelMap<'_>,
 ) -> (Votes<'a>, &'a mut [i32]) {
-    (Votes::carve(arena, map, classes), arena.take(map.count + 1))
+    (Votes::new_in(arena, map, classes), arena.take(map.count + 1))
 }
 
 /// Checks the input, and returns the class of each region, and -1 after them.
@@ -22,7 +22,7 @@ fn elect<'a>(
     map.check()?;
     classes.check()?;
     let mut arena = Arena::checked(workspace, majority_workspace_size(map, classes)?)?;
-    let (votes, winners) = carve(&mut arena, map, classes);
+    let (votes, winners) = buffers_in(&mut arena, map, classes);
     votes.count(map, classes, |region, tally| winners[region] = tally.winner);
     winners[map.count] = -1;
     Ok(winners)
@@ -31,7 +31,7 @@ fn elect<'a>(
 /// The workspace for [`majority`] and [`snap`].
 pub fn majority_workspace_size(map: &LabelMap<'_>, classes: &LabelMap<'_>) -> Result<usize> {
     classes.check_description()?;
-    map.workspace_size(|arena| carve(arena, map, classes))
+    map.workspace_size(|arena| buffers_in(arena, map, classes))
 }
 
 /// Sets `winners` to the commonest class in each region, and the lowest of those that tie.

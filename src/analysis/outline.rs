@@ -51,13 +51,13 @@ pub fn boundary_mask(map: &LabelMap<'_>, style: Outline, mask: &mut [u8]) -> Res
     Ok(())
 }
 
-fn carve<'a>(arena: &mut Arena<'a>, map: &LabelMap<'_>) -> [&'a mut [u8]; 2] {
+fn buffers_in<'a>(arena: &mut Arena<'a>, map: &LabelMap<'_>) -> [&'a mut [u8]; 2] {
     [arena.take(map.shape.width), arena.take(map.shape.width)]
 }
 
 /// The workspace for [`overlay`].
 pub fn overlay_workspace_size(map: &LabelMap<'_>) -> Result<usize> {
-    map.workspace_size(|arena| carve(arena, map))
+    map.workspace_size(|arena| buffers_in(arena, map))
 }
 
 /// Sets the pixels of `canvas` that are on boundaries to `colour`, the bytes of one pixel.
@@ -76,7 +76,7 @@ pub fn overlay(
     let rows = fit_output(canvas.bytes, needed)?.chunks_mut(canvas.row_stride);
     let mut arena = Arena::checked(workspace, overlay_workspace_size(map)?)?;
     let level = Vectors::Best.level();
-    let [mut above, mut marks] = carve(&mut arena, map);
+    let [mut above, mut marks] = buffers_in(&mut arena, map);
     for (row, pixels) in rows.enumerate() {
         dispatch!(level, simd => {
             mark_row(simd, map, row, style, above, marks);

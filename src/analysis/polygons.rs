@@ -71,7 +71,7 @@ struct Edges<'a> {
 }
 
 impl<'a> Tracer<'a> {
-    fn carve(arena: &mut Arena<'a>, map: &LabelMap<'_>) -> Self {
+    fn new_in(arena: &mut Arena<'a>, map: &LabelMap<'_>) -> Self {
         let pixels = map.shape.pixels();
         let edges = Edges {
             pieces: arena.take(pixels),
@@ -85,7 +85,7 @@ impl<'a> Tracer<'a> {
     fn new(map: &LabelMap<'_>, workspace: &'a mut [u8]) -> Result<Self> {
         map.check()?;
         let tracer =
-            Self::carve(&mut Arena::checked(workspace, polygons_workspace_size(map)?)?, map);
+            Self::new_in(&mut Arena::checked(workspace, polygons_workspace_size(map)?)?, map);
         tracer.edges.pieces.copy_from_slice(map.labels);
         let level = Vectors::Best.level();
         Pieces::find(tracer.edges.pieces, map.shape, tracer.piece_rings, level).number(|_, _| {});
@@ -211,7 +211,7 @@ fn walk(
 /// The workspace for [`polygon_sizes`] and [`polygons`].
 pub fn polygons_workspace_size(map: &LabelMap<'_>) -> Result<usize> {
     Status::Volume.unless(map.shape.depth == 1)?;
-    map.workspace_size(|arena| Tracer::carve(arena, map))
+    map.workspace_size(|arena| Tracer::new_in(arena, map))
 }
 
 /// Exactly the room that [`polygons`] needs. It takes about as long as that call.

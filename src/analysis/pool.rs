@@ -41,7 +41,7 @@ struct Pools<'a> {
 
 /// The workspace for [`pool`] with features of so many channels.
 pub fn pool_workspace_size(map: &LabelMap<'_>, channels: usize) -> Result<usize> {
-    map.workspace_size(|arena| Pools::carve(arena, map, channels))
+    map.workspace_size(|arena| Pools::new_in(arena, map, channels))
 }
 
 /// Sets `pooled` to the channels of one region after another; 0 for an empty region.
@@ -65,7 +65,7 @@ pub fn pool(
     let mut arena = Arena::checked(workspace, pool_workspace_size(map, channels)?)?;
     let pooled = fit_output(pooled, map.count * channels)?;
 
-    let mut pools = Pools::carve(&mut arena, map, channels);
+    let mut pools = Pools::new_in(&mut arena, map, channels);
     let level = Vectors::Best.level();
     let read = with_sample_type!(features.view.sample, T => read_cell::<T> as ReadCell);
     dispatch!(level, _simd => pools.add_map(map, features, shape, read, pooling))?;
@@ -95,7 +95,7 @@ fn read_cell<T: Element + Into<f64>>(features: &Values<'_>, at: [usize; 3], cell
 }
 
 impl<'a> Pools<'a> {
-    fn carve(arena: &mut Arena<'a>, map: &LabelMap<'_>, channels: usize) -> Self {
+    fn new_in(arena: &mut Arena<'a>, map: &LabelMap<'_>, channels: usize) -> Self {
         Self {
             totals: arena.take_each(map.count, channels),
             areas: arena.take(map.count),

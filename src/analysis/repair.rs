@@ -19,7 +19,7 @@ struct Groups<'a> {
 }
 
 impl<'a> Groups<'a> {
-    fn carve(arena: &mut Arena<'a>, shape: Shape) -> Self {
+    fn new_in(arena: &mut Arena<'a>, shape: Shape) -> Self {
         let pixels = shape.pixels();
         Self {
             forest: Forest(arena.take(pixels)),
@@ -95,7 +95,7 @@ impl<'a> Groups<'a> {
 /// The workspace for [`repair`].
 pub fn repair_workspace_size(shape: Shape) -> Result<usize> {
     shape.check()?;
-    workspace::size(|arena| Groups::carve(arena, shape))
+    workspace::size(|arena| Groups::new_in(arena, shape))
 }
 
 /// Makes each connected piece of the dense `labels` a region, merges the small ones, and
@@ -120,7 +120,7 @@ pub fn repair(
     let share = valid * min_percent as u64 / (100 * given.count.max(1) as u64);
     let min_area = min_area.max(share as usize);
 
-    let mut groups = Groups::carve(&mut Arena::checked(workspace, needed)?, shape);
+    let mut groups = Groups::new_in(&mut Arena::checked(workspace, needed)?, shape);
     let level = Vectors::Best.level();
     let count = Pieces::find(labels, shape, groups.candidates, level)
         .number(|piece, area| groups.forest.plant(piece, area));

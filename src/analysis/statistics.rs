@@ -48,7 +48,7 @@ pub(crate) struct Totals<'a> {
 /// The workspace for [`statistics`] with values of so many channels, or with 0 for none.
 pub fn statistics_workspace_size(map: &LabelMap<'_>, channels: usize) -> Result<usize> {
     Status::TooLarge.unless(channels <= MAX_CHANNELS)?;
-    map.workspace_size(|arena| Totals::carve(arena, map, channels))
+    map.workspace_size(|arena| Totals::new_in(arena, map, channels))
 }
 
 /// Measures each region, and the `values` on it. Those that are not masked must be finite, and so
@@ -70,7 +70,7 @@ pub fn statistics(
             .map(|output| output.map(|all| fit_output(all, map.count * channels)).transpose());
     let (means, variances, minima, maxima) = (means?, variances?, minima?, maxima?);
 
-    let mut totals = Totals::carve(&mut arena, map, channels);
+    let mut totals = Totals::new_in(&mut arena, map, channels);
     totals.with_geometry = regions.is_some();
     totals.with_extremes = minima.is_some() || maxima.is_some();
     Status::NotFinite.unless(totals.measure(map, values, 1.0))?;
@@ -96,7 +96,7 @@ pub fn statistics(
 }
 
 impl<'a> Totals<'a> {
-    pub fn carve(arena: &mut Arena<'a>, map: &LabelMap<'_>, channels: usize) -> Self {
+    pub fn new_in(arena: &mut Arena<'a>, map: &LabelMap<'_>, channels: usize) -> Self {
         let width = (STRIP_SUMS / lanes(channels.max(1))).max(64).min(map.shape.width);
         Self {
             geometry: arena.take(map.count + 1),

@@ -45,7 +45,7 @@ fn nearest(at: usize, from: usize, to: usize) -> usize {
 }
 
 impl<'a> Votes<'a> {
-    pub fn carve(arena: &mut Arena<'a>, map: &LabelMap<'_>, classes: &LabelMap<'_>) -> Self {
+    pub fn new_in(arena: &mut Arena<'a>, map: &LabelMap<'_>, classes: &LabelMap<'_>) -> Self {
         Self {
             columns: arena.take(map.shape.width),
             row: arena.take(map.shape.width),

@@ -31,7 +31,7 @@ fn carve<'a>(
     map: &LabelMap<'_>,
     truth: &LabelMap<'_>,
 ) -> ([&'a mut [u8]; 2], Votes<'a>) {
-    ([(); 2].map(|()| arena.take(map.shape.pixels())), Votes::carve(arena, map, truth))
+    ([(); 2].map(|()| arena.take(map.shape.pixels())), Votes::new_in(arena, map, truth))
 }
 
 /// The bytes of workspace that [`agreement`] needs. No label is read.

@@ -25,7 +25,7 @@ pub fn explained_variation(
 ) -> Result<f64> {
     values.check(map.shape)?;
     let needed = explained_variation_workspace_size(map, values.channels)?;
-    let mut totals = Totals::carve(&mut Arena::checked(workspace, needed)?, map, values.channels);
+    let mut totals = Totals::new_in(&mut Arena::checked(workspace, needed)?, map, values.channels);
     map.check()?;
     let mut measure = |gain: f64| {
         let sums =
