@@ -815,6 +815,53 @@ typedef struct spx_point {
 } spx_point;
 
 /**
+ * A pinhole camera, in pixels, with the first pixel's centre at 0. A reading `z` at `(x, y)` is
+ * the point `((x - cx) * z / fx, (y - cy) * z / fy, z)`.
+ */
+typedef struct spx_intrinsics {
+    /**
+     * The focal length along x. It is finite and not 0.
+     */
+    double fx;
+    /**
+     * Likewise along y.
+     */
+    double fy;
+    /**
+     * The principal point's x. It is finite.
+     */
+    double cx;
+    /**
+     * Likewise its y.
+     */
+    double cy;
+} spx_intrinsics;
+
+/**
+ * The plane that best fits a region's readings, in the camera's frame and the depth map's unit.
+ * All fields of a region with no reading are 0.
+ */
+typedef struct spx_plane {
+    /**
+     * The mean of its points: x to the right, y down and z ahead.
+     */
+    double centroid[3];
+    /**
+     * Of length 1, and facing the camera. It is 0 where the readings fix no plane, because their
+     * pixels lie on one line.
+     */
+    double normal[3];
+    /**
+     * The root mean square distance of its points from the plane; 0 where there is no normal.
+     */
+    double error;
+    /**
+     * The number of its pixels that have a reading.
+     */
+    uint64_t readings;
+} spx_plane;
+
+/**
  * Where a region lies. Axes come as x, y, z, and the first pixel's centre is at 0. All fields of
  * an empty region are 0.
  */
@@ -1400,6 +1447,40 @@ spx_status spx_members(const struct spx_label_map *map,
                        size_t *valid);
 
 /**
+ * Copies the labels to the dense `masked`, with -1 where all `channels` of the `values` are
+ * `nodata`, which may be NaN, or where any is NaN. With those labels and the same count, every call
+ * on label maps leaves such pixels out.
+ *
+ * `values` has `width` by `height` by `depth` cells. It covers the same picture at any resolution;
+ * each pixel takes the values under its centre. `capacity` is at least the number of pixels.
+ *
+ * `valid` may be null. It gets the number of pixels that are left, or the amount that comes with a
+ * status.
+ */
+SPX_API
+spx_status spx_mask_nodata(const struct spx_label_map *map,
+                           const struct spx_view *values,
+                           size_t width,
+                           size_t height,
+                           size_t depth,
+                           size_t channels,
+                           double nodata,
+                           int32_t *masked,
+                           size_t capacity,
+                           size_t *valid);
+
+/**
+ * As `spx_mask_nodata`, for a depth map of the labels' shape. Zero, negative, NaN and infinite
+ * readings are missing.
+ */
+SPX_API
+spx_status spx_mask_missing_depth(const struct spx_label_map *map,
+                                  const struct spx_view *depth_map,
+                                  int32_t *masked,
+                                  size_t capacity,
+                                  size_t *valid);
+
+/**
  * Sets the dense `mask` to 255 on boundaries and 0 elsewhere. `style` is an `spx_outline`, and
  * `capacity` is at least the number of pixels.
  *
@@ -1480,6 +1561,30 @@ spx_status spx_polygons(const struct spx_label_map *map,
                         size_t *ring_count);
 
 /**
+ * Sets `*bytes` to the workspace for `spx_planes`.
+ */
+SPX_API spx_status spx_planes_workspace_size(const struct spx_label_map *map, size_t *bytes);
+
+/**
+ * Gives each region of a 2-D map its 3-D centroid, normal, plane error and number of readings.
+ *
+ * `depth_map` has each pixel's distance along the optical axis, in any unit. Zero, negative, NaN
+ * and infinite readings are missing. A `camera` that is out of range is `SPX_STATUS_OPTION`.
+ * `planes` has room for `capacity` elements, at least the map's count.
+ *
+ * `count` may be null. It gets the map's count, or the amount that comes with a status.
+ */
+SPX_API
+spx_status spx_planes(const struct spx_label_map *map,
+                      const struct spx_view *depth_map,
+                      const struct spx_intrinsics *camera,
+                      void *workspace,
+                      size_t workspace_size,
+                      struct spx_plane *planes,
+                      size_t capacity,
+                      size_t *count);
+
+/**
  * Sets `*bytes` to the workspace for `spx_pool` with features of so many channels.
  */
 SPX_API
@@ -1557,7 +1662,8 @@ spx_status spx_statistics_workspace_size(const struct spx_label_map *map,
  * Measures each region, and the values on it.
  *
  * `values` is null, or has `channels` samples for each pixel of the map, which are taken as they
- * are. Those that are not masked must be finite, and so must their squares.
+ * are. Those that are not masked must be finite, and so must their squares. To leave
+ * out missing values, take the labels from `spx_mask_nodata` or `spx_mask_missing_depth`.
  *
  * Any output may be null. `regions` has room for `region_capacity` elements, at least the map's
  * count. `means` and `variances` each have room for `value_capacity`, at least `count * channels`,
@@ -1884,6 +1990,34 @@ spx_status spx_explained_variation(const struct spx_label_map *map,
  * Sets the defaults for `count` regions. `size` is `sizeof(spx_options)`.
  */
 SPX_API spx_status spx_options_init(struct spx_options *options, size_t size, size_t count);
+
+/**
+ * The bytes of workspace that `spx_segment_packed` needs. It is 0 for arguments that it will
+ * refuse, with a status that says why.
+ */
+SPX_API
+size_t spx_segment_packed_workspace_size(size_t width,
+                                         size_t height,
+                                         int32_t format,
+                                         size_t count);
+
+/**
+ * As `spx_segment` with the default options, for a 2-D picture in an `spx_format` whose rows have
+ * no padding, as `spx_image_init` describes it. It takes no struct, so another language need
+ * neither copy a layout nor pin the pointers inside one.
+ *
+ * `labels` has room for `width * height` elements. It gets `count` regions, or one for each pixel
+ * if there are fewer.
+ */
+SPX_API
+spx_status spx_segment_packed(const void *pixels,
+                              size_t width,
+                              size_t height,
+                              int32_t format,
+                              size_t count,
+                              void *workspace,
+                              size_t workspace_size,
+                              int32_t *labels);
 
 /**
  * Leaves out every extra output. `size` is `sizeof(spx_extras)`.

@@ -4,7 +4,7 @@
 
 use std::mem::zeroed;
 use std::ptr::null;
-use superpix::analysis::{Point, Region, Ring};
+use superpix::analysis::{Intrinsics, Plane, Point, Region, Ring};
 use superpix::capi::*;
 use superpix::hierarchy::Merge;
 use superpix::{Shape, Status};
@@ -40,7 +40,48 @@ unsafe fn run(draw: &mut Draw<'_>) {
             unsafe { $call($($before,)* work.as_mut_ptr().cast(), work.len(), $($after,)* &mut number) }
         }};
     }
-    match draw.below(14) {
+    match draw.below(16) {
+        15 => {
+            let [fx, fy, cx, cy] = [(); 4].map(|()| draw.float(500.0).into());
+            let mut planes = vec![Plane::default(); draw.room(count)];
+            let status = call!(spx_planes_workspace_size(&map), spx_planes(&map, &values, &Intrinsics { fx, fy, cx, cy }; planes.as_mut_ptr(), planes.len()));
+            assert!(planes.iter().map(|plane| plane.readings).sum::<u64>() <= valid as u64);
+            for plane in planes {
+                let length: f64 = plane.normal.iter().map(|part| part * part).sum();
+                assert!(status == Status::Ok || plane == Plane::default());
+                assert!(plane.error >= 0.0 && (length == 0.0 || (length - 1.0).abs() < 1e-9));
+            }
+        }
+        14 => {
+            let cells = draw.shape();
+            let coarse = draw.view(cells, channels, sample);
+            let mut masked = marked::<i32>(draw.room(pixels));
+            let (output, room, nodata) =
+                (masked.as_mut_ptr(), masked.len(), draw.float(2.0).into());
+            let Shape { width, height, depth } = cells;
+            let status = unsafe {
+                if draw.flag() {
+                    spx_mask_missing_depth(&map, &values, output, room, &mut number)
+                } else {
+                    spx_mask_nodata(
+                        &map,
+                        &coarse,
+                        width,
+                        height,
+                        depth,
+                        channels,
+                        nodata,
+                        output,
+                        room,
+                        &mut number,
+                    )
+                }
+            };
+            if succeeded(status, &masked) {
+                assert!(masked.iter().zip(&labels).all(|(&to, &from)| to == from || to == -1));
+                assert_eq!(masked[..pixels].iter().filter(|&&label| label >= 0).count(), number);
+            }
+        }
         13 => {
             let cells = draw.shape();
             let features = draw.view(cells, channels, sample);

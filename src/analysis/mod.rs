@@ -14,15 +14,19 @@
 //! ```
 //!
 //! Regions may be empty or in pieces. Nothing is allocated, and no output is written on failure.
+//! [`mask_nodata`] and [`mask_missing_depth`] make a map on which calls leave out missing values.
 
 mod adjacency;
 mod columns;
+mod eigen;
 mod geometry;
 pub(crate) mod inputs;
 mod majority;
 mod members;
+mod missing;
 mod outline;
 mod paint;
+mod planes;
 mod polygons;
 mod pool;
 mod repair;
@@ -34,8 +38,10 @@ pub use geometry::Region;
 pub use inputs::{LabelMap, Values, count_regions};
 pub use majority::{majority, majority_workspace_size, snap};
 pub use members::members;
+pub use missing::{mask_missing_depth, mask_nodata};
 pub use outline::{Canvas, Outline, boundary_mask, overlay, overlay_workspace_size};
 pub use paint::{paint, paint_with};
+pub use planes::{Intrinsics, Plane, planes, planes_workspace_size};
 pub use polygons::{
     Point, PolygonSizes, Ring, polygon_max_sizes, polygon_sizes, polygons, polygons_workspace_size,
 };

@@ -17,6 +17,7 @@ mod image;
 mod label_map;
 mod metrics;
 mod options;
+mod packed;
 #[cfg(all(feature = "panic-handler", not(any(feature = "std", test))))]
 mod panic;
 mod segment;
@@ -26,3 +27,4 @@ mod video;
 
 pub use self::{analysis::*, callbacks::*, cuts::*, ergc::*, graph::*, hierarchy::*, metrics::*};
 pub use self::{edge_map::*, image::*, label_map::*, options::*, segment::*, status::*, video::*};
+pub use packed::*;

@@ -27,7 +27,7 @@ const LEAST_NODE_SPACING: usize = 4;
 /// One of each two opposite points around a node, in halves of the distance between nodes.
 const OFFSETS: [[isize; 2]; 6] = [[1, 0], [0, 1], [2, 1], [-1, 2], [1, 2], [-2, 1]];
 
-fn is_reading(depth: f64) -> bool {
+pub(crate) fn is_reading(depth: f64) -> bool {
     depth > 0.0 && depth.is_finite()
 }
 

@@ -21,6 +21,7 @@ mod view;
 pub(crate) use block::Block;
 pub(crate) use cells::Cells;
 pub(crate) use convert::Converter;
+pub(crate) use depth::is_reading;
 pub use description::Image;
 pub use format::Format;
 pub(crate) use lab::LabCode;

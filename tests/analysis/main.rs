@@ -3,6 +3,7 @@
 mod adjacency;
 #[path = "../common/mod.rs"]
 mod common;
+mod depth;
 mod outlines;
 mod pool;
 mod refusals;

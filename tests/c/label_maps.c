@@ -44,6 +44,35 @@ static void pooling(void) {
           spx_pool(&map, &cells, 2, 1, 1, 2, 0, scratch(bytes), bytes, pooled, COUNT, NULL));
 }
 
+/* The first stripe has the value 0, which as a depth is no reading. */
+static void missing_values(void) {
+    int32_t *masked = output(sizeof(int32_t[PIXELS]));
+    size_t valid;
+    GIVES(OUTPUT_TOO_SMALL, spx_mask_missing_depth(&map, &values, masked, PIXELS - 1, NULL));
+    GIVES(NULL_POINTER, spx_mask_nodata(&map, NULL, WIDTH, HEIGHT, 1, 1, 0, masked, PIXELS, NULL));
+    OK(spx_mask_missing_depth(&map, &values, masked, PIXELS, &valid));
+    CHECK(valid == PIXELS - AREA && masked[0] == -1 && masked[STRIPE] == 1);
+    OK(spx_mask_nodata(&map, &values, WIDTH, HEIGHT, 1, 1, 10, masked, PIXELS, &valid));
+    CHECK(valid == PIXELS - AREA && masked[0] == 0 && masked[STRIPE] == -1);
+}
+
+static void planes(void) {
+    const spx_intrinsics camera = {64, 64, 0, 2};
+    spx_plane *fitted = output(sizeof(spx_plane[COUNT]));
+    OK(spx_planes_workspace_size(&map, &bytes));
+    TRY_WORKSPACES(bytes,
+                   spx_planes(&map, &values, &camera, workspace, size, fitted, COUNT, &amount));
+    CHECK(fitted[0].readings == 0);
+    for (int i = 1; i < COUNT; i++) {
+        CHECK(fitted[i].readings == AREA && fitted[i].centroid[2] == 10 * i);
+        CHECK(fitted[i].normal[2] == -1 && fitted[i].error == 0);
+    }
+    GIVES(NULL_POINTER,
+          spx_planes(&map, &values, NULL, scratch(bytes), bytes, fitted, COUNT, NULL));
+    GIVES(OUTPUT_TOO_SMALL,
+          spx_planes(&map, &values, &camera, scratch(bytes), bytes, fitted, COUNT - 1, NULL));
+}
+
 static void painting(void) {
     const void *palette = input((uint8_t[]){0, 10, 20, 30}, COUNT);
     uint8_t *painted = output(PIXELS);
@@ -196,6 +225,8 @@ static void all(void) {
     CHECK(map.count == COUNT);
     statistics();
     pooling();
+    missing_values();
+    planes();
     painting();
     voting();
     members();

@@ -9,7 +9,7 @@ import superpix
 ROOT = Path(__file__).parent.parent.parent
 EXPORTED = re.findall(r"spx_status spx_(\w+)\(", (ROOT / "include/superpix.h").read_text())
 # The wrappers size and set up by themselves, and take extra outputs as optional arguments.
-CALLS = [name for name in EXPORTED if not re.search("_(sizes?|init|init_array|with)$", name)]
+CALLS = [name for name in EXPORTED if not re.search("_(sizes?|init|init_array|with|packed)$", name)]
 # Rust and Python have those of a hierarchy as its methods.
 NAMES = {name.replace("hierarchy_", "Hierarchy.") for name in CALLS}
 

@@ -78,7 +78,9 @@ def folder_with_a_photo(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("blocks", programs("c"))
 def test_c(blocks):
-    calls = re.findall(r"^spx_status (\w+)\(", (ROOT / "include/superpix.h").read_text(), re.M)
+    calls = re.findall(
+        r"^(?:SPX_API )?spx_status (\w+)\(", (ROOT / "include/superpix.h").read_text(), re.M
+    )
     macros = (f"#define {name}(...) succeeded({name}(__VA_ARGS__), __LINE__)\n" for name in calls)
     Path("checked_calls.h").write_text("".join(macros))
     compile_and_run("cc", "-std=c11", framed("frame.c", blocks))

@@ -20,7 +20,8 @@ pub unsafe extern "C" fn spx_statistics_workspace_size(
 /// Measures each region, and the values on it.
 ///
 /// `values` is null, or has `channels` samples for each pixel of the map, which are taken as they
-/// are. Those that are not masked must be finite, and so must their squares.
+/// are. Those that are not masked must be finite, and so must their squares. To leave
+/// out missing values, take the labels from `spx_mask_nodata` or `spx_mask_missing_depth`.
 ///
 /// Any output may be null. `regions` has room for `region_capacity` elements, at least the map's
 /// count. `means` and `variances` each have room for `value_capacity`, at least `count * channels`,
