@@ -50,8 +50,8 @@ static void time_regions(const cv::Mat &samples, const cv::Mat &mat,
     const spx_label_map map = superpix::label_map(mat);
     const spx_hierarchy tree = {map.width,  map.height,    map.depth,
                                 map.labels, merges.data(), merges.size()};
-    const spx_view values = superpix::view(samples);
     const size_t channels = static_cast<size_t>(samples.channels()), pixels = mat.total();
+    const spx_view values = superpix::view(samples, map, channels);
     superpix::Workspace room;
     std::vector<int32_t> mirrored, labels;
     superpix::hierarchy_cut(tree, classes_count, room, mirrored).value();

@@ -20,7 +20,7 @@ struct Statistics {
 /// Without `values`, there are only the `regions`.
 inline Result statistics(const spx_label_map &map, Workspace &workspace, Statistics &result,
                          const spx_view *values = nullptr, size_t channels = 0) {
-    const Result bytes = detail::call(spx_statistics_workspace_size, &map, channels);
+    const Result bytes = detail::size_for(spx_statistics_workspace_size, map, channels);
     if (!bytes) return bytes;
     result.regions.resize(map.count);
     for (auto *table : {&result.means, &result.variances, &result.minima, &result.maxima})
@@ -41,23 +41,59 @@ struct Features {
     size_t width, height, depth, channels;
 };
 
+/// `masked` gets the labels, with -1 where the `values` are missing. Gives the pixels that are
+/// left.
+inline Result mask_nodata(const spx_label_map &map, const Features &values, double nodata,
+                          Output<int32_t> masked) {
+    if (const Result sound = detail::check(map); !sound) return sound;
+    masked.fit(detail::pixels(map));
+    return detail::call(spx_mask_nodata, &map, &values.view, values.width, values.height,
+                        values.depth, values.channels, nodata, masked.data(), masked.capacity());
+}
+
+/// Likewise for a depth map of the labels' shape.
+inline Result mask_missing_depth(const spx_label_map &map, const spx_view &depth_map,
+                                 Output<int32_t> masked) {
+    if (const Result sound = detail::check(map); !sound) return sound;
+    masked.fit(detail::pixels(map));
+    return detail::call(spx_mask_missing_depth, &map, &depth_map, masked.data(), masked.capacity());
+}
+
+inline Result planes(const spx_label_map &map, const spx_view &depth_map,
+                     const spx_intrinsics &camera, Workspace &workspace, Output<spx_plane> fitted) {
+    const Result bytes = detail::size_for(spx_planes_workspace_size, map);
+    if (!bytes) return bytes;
+    fitted.fit(map.count);
+    return detail::call(spx_planes, &map, &depth_map, &camera, workspace.reserve(bytes.amount),
+                        bytes.amount, fitted.data(), fitted.capacity());
+}
+
 /// `pooled` gets the channels of one region after another.
 inline Result pool(const spx_label_map &map, const Features &features, spx_pooling pooling,
                    Workspace &workspace, Output<float> pooled) {
-    const Result bytes = detail::call(spx_pool_workspace_size, &map, features.channels);
+    const Result bytes = detail::size_for(spx_pool_workspace_size, map, features.channels);
     if (!bytes) return bytes;
+    const auto run = [&](void *room, size_t size) {
+        return detail::call(spx_pool, &map, &features.view, features.width, features.height,
+                            features.depth, features.channels, pooling, room, size, pooled.data(),
+                            pooled.capacity());
+    };
+    // Channels have no limit, so the features are checked before memory is taken for them.
+    if (bytes.amount > workspace.size())
+        if (const Result dry = run(nullptr, 0); dry.status != SPX_STATUS_WORKSPACE_TOO_SMALL)
+            return dry;
     pooled.fit(map.count * features.channels);
-    return detail::call(spx_pool, &map, &features.view, features.width, features.height,
-                        features.depth, features.channels, pooling, workspace.reserve(bytes.amount),
-                        bytes.amount, pooled.data(), pooled.capacity());
+    return run(workspace.reserve(bytes.amount), bytes.amount);
 }
 
 /// `values` is any contiguous container with an element for each region.
 template <class Values>
 Result paint(const spx_label_map &map, const Values &values,
              Output<typename Values::value_type> painted) {
-    static_assert(std::is_trivially_copyable_v<typename Values::value_type>);
+    // Values are copied as bytes. `cv::Vec3b` allows that, though it is not trivially copyable.
+    static_assert(std::is_trivially_destructible_v<typename Values::value_type>);
     constexpr size_t size = sizeof(typename Values::value_type);
+    if (const Result sound = detail::check(map); !sound) return sound;
     painted.fit(detail::pixels(map));
     return detail::call(spx_paint, &map, values.data(), values.size() * size, size, painted.data(),
                         painted.capacity() * size);
@@ -65,7 +101,7 @@ Result paint(const spx_label_map &map, const Values &values,
 
 inline Result majority(const spx_label_map &map, const spx_label_map &classes, Workspace &workspace,
                        Output<int32_t> winners) {
-    const Result bytes = detail::call(spx_majority_workspace_size, &map, &classes);
+    const Result bytes = detail::size_for(spx_majority_workspace_size, map, &classes);
     if (!bytes) return bytes;
     winners.fit(map.count);
     return detail::call(spx_majority, &map, &classes, workspace.reserve(bytes.amount), bytes.amount,
@@ -74,7 +110,7 @@ inline Result majority(const spx_label_map &map, const spx_label_map &classes, W
 
 inline Result snap(const spx_label_map &map, const spx_label_map &classes, Workspace &workspace,
                    Output<int32_t> snapped) {
-    const Result bytes = detail::call(spx_majority_workspace_size, &map, &classes);
+    const Result bytes = detail::size_for(spx_majority_workspace_size, map, &classes);
     if (!bytes) return bytes;
     snapped.fit(detail::pixels(map));
     return detail::call(spx_snap, &map, &classes, workspace.reserve(bytes.amount), bytes.amount,
@@ -104,7 +140,7 @@ inline Result adjacency(const spx_label_map &map, Workspace &workspace, Adjacenc
                         const spx_view *values = nullptr, size_t channels = 0,
                         const spx_view *edge_map = nullptr) {
     const auto fill = [&](size_t capacity) {
-        const Result bytes = detail::call(spx_adjacency_workspace_size, &map, capacity);
+        const Result bytes = detail::size_for(spx_adjacency_workspace_size, map, capacity);
         if (!bytes) return bytes;
         result.offsets.resize(map.count + 1);
         result.resize(capacity);
@@ -119,6 +155,7 @@ inline Result adjacency(const spx_label_map &map, Workspace &workspace, Adjacenc
 }
 
 inline Result members(const spx_label_map &map, Output<uint32_t> offsets, Output<uint32_t> pixels) {
+    if (const Result sound = detail::check(map); !sound) return sound;
     offsets.fit(map.count + 1);
     pixels.fit(detail::pixels(map));
     const Result valid = detail::call(spx_members, &map, offsets.data(), offsets.capacity(),
@@ -128,6 +165,7 @@ inline Result members(const spx_label_map &map, Output<uint32_t> offsets, Output
 }
 
 inline Result boundary_mask(const spx_label_map &map, spx_outline style, Output<uint8_t> mask) {
+    if (const Result sound = detail::check(map); !sound) return sound;
     mask.fit(detail::pixels(map));
     return detail::call(spx_boundary_mask, &map, style, mask.data(), mask.capacity());
 }
@@ -136,7 +174,7 @@ inline Result boundary_mask(const spx_label_map &map, spx_outline style, Output<
 template <class Pixel>
 Result overlay(const spx_label_map &map, spx_outline style, const Pixel &colour,
                Workspace &workspace, void *picture, size_t picture_size, size_t row_stride) {
-    const Result bytes = detail::call(spx_overlay_workspace_size, &map);
+    const Result bytes = detail::size_for(spx_overlay_workspace_size, map);
     if (!bytes) return bytes;
     return detail::call(spx_overlay, &map, style, &colour, sizeof colour,
                         workspace.reserve(bytes.amount), bytes.amount, picture, picture_size,
@@ -145,7 +183,7 @@ Result overlay(const spx_label_map &map, spx_outline style, const Pixel &colour,
 
 /// Gives the exact number of rings, and sets that of the points, for outputs that cannot grow.
 inline Result polygon_sizes(const spx_label_map &map, Workspace &workspace, size_t &point_count) {
-    const Result bytes = detail::call(spx_polygons_workspace_size, &map);
+    const Result bytes = detail::size_for(spx_polygons_workspace_size, map);
     if (!bytes) return bytes;
     return detail::call(spx_polygon_sizes, &map, workspace.reserve(bytes.amount), bytes.amount,
                         &point_count);
@@ -153,7 +191,7 @@ inline Result polygon_sizes(const spx_label_map &map, Workspace &workspace, size
 
 inline Result polygons(const spx_label_map &map, Workspace &workspace, Output<spx_ring> rings,
                        Output<spx_point> points) {
-    const Result bytes = detail::call(spx_polygons_workspace_size, &map);
+    const Result bytes = detail::size_for(spx_polygons_workspace_size, map);
     if (!bytes) return bytes;
     size_t most_points = 0;
     const Result most_rings = detail::call(spx_polygon_max_sizes, &map, &most_points);
@@ -176,6 +214,7 @@ inline Result repair(int32_t *labels, size_t width, size_t height, size_t depth,
                      size_t min_percent, Workspace &workspace) {
     const Result bytes = detail::call(spx_repair_workspace_size, width, height, depth);
     if (!bytes) return bytes;
+    if (!labels) return {SPX_STATUS_NULL_POINTER};
     return detail::call(spx_repair, labels, width, height, depth, min_area, min_percent,
                         workspace.reserve(bytes.amount), bytes.amount);
 }

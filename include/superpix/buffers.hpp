@@ -19,6 +19,16 @@ size_t pixels(const Shaped &shaped) {
     return shaped.width * shaped.height * shaped.depth;
 }
 
+/// Calls a size function on a map. Bad maps stop here, before anything is allocated for them.
+template <class Function, class... Arguments>
+Result size_for(Function function, const spx_label_map &map, Arguments... arguments) {
+    const Result bytes = call(function, &map, arguments...);
+    return bytes && !map.labels ? Result{SPX_STATUS_NULL_POINTER} : bytes;
+}
+
+/// Likewise for a call with no workspace. Any size function would check the shape and the count.
+inline Result check(const spx_label_map &map) { return size_for(spx_overlay_workspace_size, map); }
+
 /// For a new buffer: mapping a large one in small pages takes longer than segmenting.
 inline void prefer_huge_pages([[maybe_unused]] void *data, [[maybe_unused]] size_t bytes) {
 #ifdef MADV_HUGEPAGE

@@ -18,6 +18,7 @@ inline Result cluster(const spx_graph &graph, const ClusterOptions &options, Wor
                       Output<int32_t> labels, Output<float> distances = {}) {
     const Result bytes = detail::call(spx_cluster_workspace_size, &graph, &options);
     if (!bytes) return bytes;
+    if (!graph.offsets) return {SPX_STATUS_NULL_POINTER};
     labels.fit(graph.vertices);
     distances.fit(graph.vertices);
     return detail::call(spx_cluster, &graph, &options, workspace.reserve(bytes.amount),

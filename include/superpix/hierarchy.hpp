@@ -6,9 +6,18 @@
 
 namespace superpix {
 
+namespace detail {
+
+inline Result workspace_size(const spx_hierarchy &tree) {
+    const Result sound = check({tree.labels, tree.width, tree.height, tree.depth, 0});
+    return sound ? call(spx_hierarchy_workspace_size, tree.merge_count) : sound;
+}
+
+}  // namespace detail
+
 inline Result hierarchy_cut(const spx_hierarchy &hierarchy, size_t count, Workspace &workspace,
                             Output<int32_t> labels) {
-    const Result bytes = detail::call(spx_hierarchy_workspace_size, hierarchy.merge_count);
+    const Result bytes = detail::workspace_size(hierarchy);
     if (!bytes) return bytes;
     labels.fit(detail::pixels(hierarchy));
     return detail::call(spx_hierarchy_cut, &hierarchy, count, workspace.reserve(bytes.amount),
@@ -17,7 +26,7 @@ inline Result hierarchy_cut(const spx_hierarchy &hierarchy, size_t count, Worksp
 
 inline Result hierarchy_strength(const spx_hierarchy &hierarchy, Workspace &workspace,
                                  Output<float> strengths) {
-    const Result bytes = detail::call(spx_hierarchy_workspace_size, hierarchy.merge_count);
+    const Result bytes = detail::workspace_size(hierarchy);
     if (!bytes) return bytes;
     strengths.fit(detail::pixels(hierarchy));
     return detail::call(spx_hierarchy_strength, &hierarchy, workspace.reserve(bytes.amount),

@@ -14,14 +14,17 @@ inline Result segment_frame(const spx_image &image, const Options &options, Work
                             Output<uint8_t> renewed = {}) {
     const Result state_size = detail::call(spx_video_state_size, &image, &options);
     if (!state_size) return state_size;
-    const Result bytes = detail::call(spx_video_workspace_size, &image, &options);
+    const Result bytes = detail::size_for(spx_video_workspace_size, image, options);
     if (!bytes) return bytes;
     if (state.empty()) state.resize(state_size.amount);
     labels.fit(detail::pixels(image));
-    renewed.fit((std::min)(options.count, detail::pixels(image)));
-    return detail::call(spx_segment_frame, &image, &options, workspace.reserve(bytes.amount),
-                        bytes.amount, state.data(), state.size(), labels.data(), labels.capacity(),
-                        renewed.data(), renewed.capacity());
+    renewed.fit(most_regions(image, options).amount);
+    const Result count =
+        detail::call(spx_segment_frame, &image, &options, workspace.reserve(bytes.amount),
+                     bytes.amount, state.data(), state.size(), labels.data(), labels.capacity(),
+                     renewed.data(), renewed.capacity());
+    if (count) renewed.fit(count.amount);
+    return count;
 }
 
 }  // namespace superpix

@@ -15,4 +15,5 @@ endforeach()
 
 if(OpenCV_FOUND)
   add_cpp_test(opencv opencv/adapter.cpp opencv_imgproc opencv_ximgproc)
+  add_cpp_test(stand_ins opencv/stand_ins.cpp opencv_imgproc opencv_ximgproc)
 endif()

@@ -83,6 +83,40 @@ void follows_a_video() {
     OK(superpix::segment_frame(colour(), 19, workspace, state, labels).status);
 }
 
+void takes_sizes_and_nodata() {
+    std::vector<int32_t> labels;
+    std::vector<spx_merge> merges;
+    std::vector<uint8_t> renewed;
+    superpix::VideoState state;
+    auto options = superpix::Options::with_region_size(8);
+    options.min_area = 32;
+    CHECK(superpix::most_regions(colour(), options).value() == 48);
+    CHECK(superpix::segment(colour(), options, workspace, labels, merges).value() == 48);
+    for (int32_t label = 0; label < 48; label++)
+        CHECK(std::count(labels.begin(), labels.end(), label) >= 32);
+    OK(superpix::segment_frame(colour(), options, workspace, state, labels, renewed).status);
+    CHECK(merges.size() == 47 && renewed.size() == 48);
+
+    const int16_t heights[] = {5, 6, 7, -9999};
+    superpix::Image raster(heights, 2, 2, 0, SPX_FORMAT_PLAIN);
+    superpix::set_nodata(raster, -9999);
+    OK(superpix::segment(raster, 1, workspace, labels).status);
+    CHECK((labels == std::vector<int32_t>{0, 0, 0, -1}));
+}
+
+void takes_a_depth_map_with_holes() {
+    const int32_t labels[] = {0, 0, 0, 0};
+    const uint16_t depths[] = {8, 8, 0, 8};
+    const spx_label_map map = {labels, 2, 2, 1, 1};
+    const spx_view view = superpix::packed_view(depths, 2, 2);
+    std::vector<int32_t> masked;
+    CHECK(superpix::mask_missing_depth(map, view, masked).value() == 3 && masked[2] == -1);
+    CHECK(superpix::mask_nodata(map, {view, 2, 2, 1, 1}, 8, masked).value() == 1 && masked[2] == 0);
+    std::vector<spx_plane> planes;
+    OK(superpix::planes(map, view, {4, 4, 0, 0}, workspace, planes).status);
+    CHECK(planes.size() == 1 && planes[0].readings == 3 && planes[0].normal[2] == -1);
+}
+
 void maps_edges() {
     std::vector<float> single, pairs;
     OK(superpix::edge_map(colour(), 1, workspace, SPX_EDGE_LAYOUT_PIXELS, single).status);
@@ -196,6 +230,8 @@ int main() {
     reads_samples_of_type<double>();
     reports_failures();
     follows_a_video();
+    takes_sizes_and_nodata();
+    takes_a_depth_map_with_holes();
     maps_edges();
     reads_a_hierarchy();
     analyses_a_label_map();

@@ -1,36 +1,7 @@
 // superpix/opencv.hpp against the real OpenCV.
-#include <opencv2/imgproc.hpp>
-#include <superpix/opencv.hpp>
-
-#include "../../c/check.h"
-#include "../../c/scene.h"
+#include "mats.hpp"
 
 namespace {
-
-cv::Mat scene(int width, int height, int channels = 3) {
-    cv::Mat mat(height, width, CV_8UC(channels));
-    draw_scene(mat.data, width, height, channels);
-    return mat;
-}
-
-bool same(const cv::Mat &a, const cv::Mat &b) {
-    return a.size == b.size && a.type() == b.type() && cv::norm(a, b, cv::NORM_INF) == 0;
-}
-
-void check_regions(const cv::Mat &labels, const cv::Mat &image, int count) {
-    CHECK(labels.type() == CV_32SC1 && labels.size == image.size);
-    check_labels(labels.ptr<int32_t>(), labels.total(), size_t(count));
-}
-
-template <class Call>
-bool raises(const std::string &words, Call call) {
-    try {
-        call();
-    } catch (const cv::Exception &error) {
-        return error.msg.find(words) != std::string::npos;
-    }
-    return false;
-}
 
 void takes_colour_as_bgr_on_any_threads() {
     const cv::Mat bgr = scene(400, 300);
@@ -106,59 +77,72 @@ void names_what_it_refuses() {
     CHECK(raises("volumes", [] { superpix::segment(cv::Mat(std::vector(4, 2), CV_8UC1), 2); }));
     CHECK(raises("mask", [&] { superpix::segment(bgr, 4, scene(10, 20, 1)); }));
     CHECK(raises("mask", [&] { superpix::segment(bgr, 4, bgr); }));
-    CHECK(raises("region_size", [&] { superpix::createSuperpixelSLIC(bgr, 100, 0); }));
+    const cv::Mat small(5, 20, CV_16UC1), labels = superpix::segment(bgr, 4);
+    CHECK(
+        raises("size of the depth map", [&] { superpix::segment(bgr, 4, cv::noArray(), small); }));
+    CHECK(raises("depth map has 3", [&] { superpix::describe(bgr, {}, bgr); }));
+    CHECK(raises("20x5x1", [&] { superpix::view(small, superpix::describe(bgr)); }));
+    CHECK(raises("3 channels", [&] { superpix::view(bgr, superpix::label_map(labels), 4); }));
+    CHECK(raises("depth map", [&] { superpix::planes(labels, small, {1, 1, 0, 0}); }));
+    CHECK(raises("depth map", [&] { superpix::mask_missing_depth(labels, small); }));
+    CHECK(raises("3/2", [] { superpix::describe(scene(20, 10, 1), SPX_FORMAT_NV12); }));
+    CHECK(raises("continuous",
+                 [] { superpix::describe(scene(20, 9, 1).colRange(0, 8), SPX_FORMAT_I420); }));
 }
 
-// What a program does with either factory's object. Returns the labels.
-cv::Mat use(const cv::Ptr<cv::ximgproc::SuperpixelSLIC> &slic, const cv::Mat &image) {
-    cv::Mat labels, mask;
-    slic->iterate(4);
-    for (int percent : {0, 25}) {
-        slic->enforceLabelConnectivity(percent);
-        slic->getLabels(labels);
-        slic->getLabelContourMask(mask);
-        CHECK(same(mask, superpix::boundary_mask(labels, SPX_OUTLINE_OPENCV_THICK)));
-        slic->getLabelContourMask(mask, false);
-        CHECK(same(mask, superpix::boundary_mask(labels, SPX_OUTLINE_OPENCV_THIN)));
-    }
-    check_regions(labels, image, slic->getNumberOfSuperpixels());
+cv::Mat labels_of(const spx_image &image) {
+    superpix::Workspace workspace;
+    cv::Mat labels;
+    superpix::segment(image, 30, workspace, labels);
     return labels;
 }
 
-double compactness(const cv::Mat &labels) {
-    const spx_label_map map = superpix::label_map(labels);
-    superpix::Workspace workspace;
-    spx_regularity_scores regularity;
-    OK(superpix::regularity({map.labels, map.width, map.height, 1, map.count}, workspace,
-                            regularity)
-           .status);
-    return regularity.compactness;
+void takes_opencv_s_camera_formats() {
+    const cv::Mat bgr = scene(96, 64);
+    cv::Mat i420, rgb565, pairs, p010;
+    cv::cvtColor(bgr, i420, cv::COLOR_BGR2YUV_I420);
+    const cv::Mat expected = labels_of(superpix::Image(i420.data, 96, 64, 96, SPX_FORMAT_I420));
+    CHECK(same(labels_of(superpix::describe(i420, SPX_FORMAT_I420)), expected));
+
+    cv::Mat padded = cv::Mat::zeros(96, 100, CV_8UC1), nv12 = padded.colRange(2, 98);
+    i420.rowRange(0, 64).copyTo(nv12.rowRange(0, 64));
+    cv::transpose(i420.rowRange(64, 96).reshape(1, 2), pairs);
+    pairs.reshape(1, 32).copyTo(nv12.rowRange(64, 96));
+    CHECK(same(labels_of(superpix::describe(nv12, SPX_FORMAT_NV12)), expected));
+    CHECK(same(labels_of(superpix::describe(nv12, SPX_FORMAT_NV12_FULL)),
+               labels_of(superpix::describe(i420, SPX_FORMAT_I420_FULL))));
+    nv12.convertTo(p010, CV_16U, 256);
+    CHECK(same(labels_of(superpix::describe(p010, SPX_FORMAT_P010)),
+               labels_of(superpix::Image(p010.ptr<uint16_t>(), 96, 64, 0, SPX_FORMAT_P010))));
+
+    cv::cvtColor(bgr, rgb565, cv::COLOR_BGR2BGR565);
+    CHECK(same(labels_of(superpix::describe(rgb565, SPX_FORMAT_RGB565)),
+               labels_of(superpix::Image(rgb565.data, 96, 64, 0, SPX_FORMAT_RGB565))));
 }
 
-void stands_in_for_slic() {
-    using cv::ximgproc::SLIC;
-    cv::Mat lab;
-    cv::cvtColor(scene(163, 118), lab, cv::COLOR_BGR2Lab);
-    for (int step : {5, 10, 23}) {
-        const auto theirs = cv::ximgproc::createSuperpixelSLIC(lab, SLIC, step);
-        const auto ours = superpix::createSuperpixelSLIC(lab, SLIC, step);
-        CHECK(ours->getNumberOfSuperpixels() == theirs->getNumberOfSuperpixels());
-        use(theirs, lab);
-        use(ours, lab);
-    }
+void a_fourth_channel_counts_unless_it_is_called_alpha() {
+    cv::Mat icon = cv::Mat::zeros(64, 96, CV_8UC4);
+    const cv::Mat flat = superpix::segment(icon, 30);
+    icon.colRange(0, 41) = cv::Scalar(0, 0, 0, 255);
+    const cv::Mat labels = superpix::segment(icon, 30);
+    CHECK(cv::countNonZero(labels.col(40) == labels.col(41)) == 0);
+    CHECK(same(labels_of(superpix::describe(icon, SPX_FORMAT_BGRA)), flat));
+}
 
-    const cv::Mat labels = use(superpix::createSuperpixelSLIC(lab), lab);
-    std::vector<cv::Mat> planes;
-    cv::split(lab, planes);
-    CHECK(same(use(superpix::createSuperpixelSLIC(planes), lab), labels));
-    const cv::Mat squarer = use(superpix::createSuperpixelSLIC(lab, SLIC, 10, 200), lab);
-    CHECK(compactness(squarer) > compactness(labels));
-    for (int depth : {CV_8S, CV_32S, CV_32F}) {
-        cv::Mat converted;
-        lab.convertTo(converted, depth, 0.5);
-        use(superpix::createSuperpixelSLIC(converted), lab);
-    }
-    CHECK(superpix::createSuperpixelSLIC(scene(3, 1))->getNumberOfSuperpixels() == 1);
+void goes_from_depth_to_planes() {
+    cv::Mat depth(64, 96, CV_16UC1, 900);
+    depth.colRange(0, 41) = 600;
+    depth.row(9) = 0;
+    const cv::Mat grey(64, 96, CV_8UC3, cv::Scalar::all(128));
+    const cv::Mat labels =
+        superpix::segment(grey, superpix::Options::with_region_size(16), cv::noArray(), depth);
+    CHECK(same(superpix::mask_missing_depth(labels, depth) == -1, depth == 0));
+    CHECK(same(superpix::mask_nodata(labels, depth, 600) == -1, depth == 600));
+    const auto camera = superpix::intrinsics(cv::Matx33d(90, 0, 48, 0, 91, 32, 0, 0, 1));
+    CHECK(camera.fx == 90 && camera.fy == 91 && camera.cx == 48 && camera.cy == 32);
+    const std::vector<spx_plane> planes = superpix::planes(labels, depth, camera);
+    CHECK(planes.size() == 24);
+    for (const spx_plane &plane : planes) CHECK(plane.normal[2] == -1 && plane.error == 0);
 }
 
 }  // namespace
@@ -169,5 +153,7 @@ int main() {
     takes_volumes_and_masks();
     follows_a_video();
     names_what_it_refuses();
-    stands_in_for_slic();
+    takes_opencv_s_camera_formats();
+    a_fourth_channel_counts_unless_it_is_called_alpha();
+    goes_from_depth_to_planes();
 }
