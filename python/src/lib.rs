@@ -12,6 +12,8 @@ mod graph;
 mod hierarchy;
 mod label_map;
 mod metrics;
+mod missing;
+mod planes;
 mod problem;
 mod scalars;
 mod segment;
@@ -31,7 +33,9 @@ mod _native {
         graph::cluster,
         hierarchy::{cut, strength},
         metrics::{agreement, explained_variation, regularity},
-        segment::{edge_map, segment, segment_frame, workspace_size},
+        missing::{mask_missing_depth, mask_nodata},
+        planes::planes,
+        segment::{edge_map, most_regions, segment, segment_frame, workspace_size},
         watch::Stop,
     };
 

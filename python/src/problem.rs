@@ -2,7 +2,7 @@
 
 use crate::arrays::{Array, dense, shape_of, values};
 use crate::errors::refusal;
-use crate::scalars::{FORMATS, METHODS, POTENTIALS, VECTORS, choose, real, whole};
+use crate::scalars::{self, FORMATS, METHODS, POTENTIALS, VECTORS, choose, real, whole};
 use crate::threads::Threads;
 use crate::watch::Watch;
 use crate::workspace;
@@ -52,7 +52,7 @@ impl<'py> Problem<'py> {
         let format = format.unwrap_or(Ok(Format::Plain))?;
         let mut image = Image::from_view(samples.view, shape_of(&self.sides)?, format);
         image.channels = samples.channels;
-        let mut options = Options::new(1);
+        let mut options = Options::new(0);
 
         for (keyword, value) in &self.settings {
             let keyword = keyword.to_str()?;
@@ -65,6 +65,7 @@ impl<'py> Problem<'py> {
                 "mask" => image.mask = Some(view()?),
                 "depth_map" => image.depth_map = Some(view()?),
                 "depth_weight" => image.depth_weight = real()?,
+                "nodata" => image.nodata = Some(scalars::real(keyword, value)?),
                 "weights" => image.weights = Some(dense(value.cast()?)?),
                 "range" => image.range = dense(value.cast()?)?.first().copied(),
                 "spacing" => {
@@ -73,6 +74,8 @@ impl<'py> Problem<'py> {
                 }
 
                 "count" => options.count = whole()?,
+                "region_size" => options.region_size = Some(real()?),
+                "min_area" => options.min_area = Some(whole()?),
                 "method" => options.method = METHODS.find(keyword, value)?,
                 "compactness" => options.compactness = real()?,
                 "min_island_area" => options.min_island_area = whole()?,
@@ -172,14 +175,16 @@ fn boundaries<'a>(value: &'a Bound<'_, PyAny>, axes: usize) -> PyResult<Boundari
 /// The keywords that a status is about, and what they accept where its message does not say.
 fn concerns(status: Status) -> (&'static [&'static str], &'static str) {
     match status {
-        Status::Count | Status::TooManyPieces => (&["count", "min_island_area"], ""),
+        Status::Count | Status::TooManyPieces => (&["count", "region_size", "min_island_area"], ""),
+        Status::RegionSize => (&["region_size"], ""),
+        Status::MinArea => (&["min_area", "count", "region_size"], ""),
+        Status::NoData => (&["nodata", "format"], ""),
+        Status::DepthWeight => (&["depth_weight"], ""),
         Status::Compactness => (&["compactness"], ""),
         Status::Threads => (&["threads"], ""),
         Status::Spacing => (&["spacing"], ""),
         Status::Range => (&["range", "format"], ""),
-        Status::Weights => {
-            (&["weights", "depth_weight", "format"], "; depth_weight runs from 0 to 1")
-        }
+        Status::Weights => (&["weights", "format"], ""),
         Status::Option => (
             &["iterations", "terminal_pairs", "colour_weight"],
             "; iterations runs up to 1000 and is 0 with seeds, terminal_pairs from 1 to 64, and \
@@ -209,7 +214,7 @@ fn concerns(status: Status) -> (&'static [&'static str], &'static str) {
         | Status::TooLarge
         | Status::Volume
         | Status::ModelInput
-        | Status::Sequence => (&["image", "count"], ""),
+        | Status::Sequence => (&["image", "count", "region_size"], ""),
         _ => (&[], ""),
     }
 }

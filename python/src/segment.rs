@@ -15,6 +15,12 @@ pub fn workspace_size(problem: Problem<'_>) -> PyResult<usize> {
     problem.check(superpix::workspace_size(&image, &options))
 }
 
+#[pyfunction]
+pub fn most_regions(problem: Problem<'_>) -> PyResult<usize> {
+    let (image, options) = problem.read()?;
+    problem.check(superpix::most_regions(&image, &options))
+}
+
 /// The labels, and if asked for, the distances and the merges.
 #[pyfunction]
 pub fn segment<'py>(
@@ -27,7 +33,7 @@ pub fn segment<'py>(
     let size = problem.check(superpix::workspace_size(&image, &options))?;
     let mut labels = Output::new(py, &problem.sides)?;
     let mut distances = with_distances.then(|| Output::new(py, &problem.sides)).transpose()?;
-    let most_regions = options.count.min(image.shape.pixels());
+    let most_regions = problem.check(superpix::most_regions(&image, &options))?;
     let mut merges = with_merges.then(|| vec![Merge::default(); most_regions]);
 
     let mut outputs = Outputs::from(labels.slice());
@@ -83,7 +89,7 @@ pub fn segment_frame<'py>(
     // The borrow refuses a second thread that is on the same video.
     let mut borrowed = state.try_readwrite()?;
     let mut output = Output::new(py, &problem.sides)?;
-    let mut renewed = vec![0; options.count.min(image.shape.pixels())];
+    let mut renewed = vec![0; problem.check(superpix::most_regions(&image, &options))?];
     let (memory, labels) = (borrowed.as_slice_mut()?, output.slice());
     let count = problem.run(&options, size, |options, workspace| {
         video::segment_frame(&image, options, workspace, memory, labels, Some(&mut renewed))

@@ -12,7 +12,7 @@ from ._arrays import Array, Labels
 from ._batch import segment_batch
 from ._errors import Error
 from ._native import VERSION
-from ._segment import edge_map, segment
+from ._segment import edge_map, most_regions, segment
 from ._settings import Settings
 
 __version__ = VERSION
@@ -29,6 +29,7 @@ __all__ = [
     "hierarchy",
     "label_map",
     "metrics",
+    "most_regions",
     "segment",
     "segment_batch",
     "video",

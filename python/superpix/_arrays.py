@@ -16,8 +16,8 @@ SAMPLE_TYPES = frozenset(map(np.dtype, ("u1", "u2", "i2", "f4", "f8")))
 """Those that the library reads as they lie."""
 
 # The modes of PIL whose stored values are neither grey nor RGB, and what shows their colours.
-_SHOWN_AS = dict.fromkeys(("P", "PA", "CMYK", "YCbCr", "HSV", "LAB", "RGBX"), "RGB")
-_SHOWN_AS |= {"LA": "L", "RGBa": "RGBA"}
+_SHOWN_AS = dict.fromkeys(("P", "CMYK", "YCbCr", "HSV", "LAB", "RGBX"), "RGB")
+_SHOWN_AS |= {"PA": "RGBA", "RGBa": "RGBA"}
 
 
 def unmask(name: str, given: Any) -> tuple[Array, Hidden]:
@@ -51,7 +51,12 @@ def as_array(given: Any) -> Array:
 def shown(picture: Any) -> Any:
     """A PIL picture by its colours. Labels and masks go without this, and keep their indices."""
     if (pil := sys.modules.get("PIL.Image")) and isinstance(picture, pil.Image):
-        return picture.convert(_SHOWN_AS[picture.mode]) if picture.mode in _SHOWN_AS else picture
+        mode = _SHOWN_AS.get(picture.mode)
+        if picture.mode == "P" and picture.has_transparency_data:
+            mode = "RGBA"
+        elif picture.mode == "LA" and len(set(picture.getextrema()[1])) == 1:
+            mode = "L"
+        return picture.convert(mode) if mode else picture
     return picture
 
 
@@ -108,6 +113,20 @@ def as_samples(array: Array) -> Array:
         if np.iinfo(narrow).min <= lowest and highest <= np.iinfo(narrow).max:
             return array.astype(narrow)
     return array.astype(np.float32 if max(-lowest, highest) <= 1 << 24 else np.float64)
+
+
+def as_depth_map(name: str, given: ArrayLike) -> Array:
+    """Samples, with no reading where they are masked."""
+    return as_samples(filled(name, given, 0))
+
+
+def as_stored(value: float, array: Any) -> float:
+    """A value as an array of floats holds it, which for half floats may be far from it."""
+    dtype = getattr(array, "dtype", None)
+    if not isinstance(dtype, np.dtype) or dtype.kind != "f":
+        return value
+    with np.errstate(over="ignore"):
+        return float(dtype.type(value))
 
 
 def channels_last(array: Array, axis: int) -> Array:

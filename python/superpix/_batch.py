@@ -18,7 +18,7 @@ _CHUNK = 1024
 
 def segment_batch(
     images: ArrayLike | Sequence[ArrayLike],
-    count: float,
+    count: float | None = None,
     *,
     method: str = "fast",
     **settings: Unpack[Settings],
@@ -62,7 +62,7 @@ def _split(name: str, given: Any) -> Any:
 
 
 def _problems(
-    pictures: Any, count: float, method: str, shared: dict[str, Any]
+    pictures: Any, count: float | None, method: str, shared: dict[str, Any]
 ) -> Iterator[Problem]:
     if (axis := shared.get("channel_axis")) is not None and axis >= 0:
         if axis == 0:

@@ -14,12 +14,12 @@ from ._settings import KEYWORDS
 Problem = tuple[Array, Shape, dict[str, Any]]
 """The samples with any channels last, the spatial shape, and the keywords."""
 
-_FRAME_FORMATS = ("nv12", "nv21", "i420")
+_FRAME_FORMATS = ("nv12", "nv21", "i420", "nv12_full", "nv21_full", "i420_full", "p010")
 """Those whose chroma follows the luma, in one 2-D array of 3/2 the height."""
 
 
 def describe(
-    image: ArrayLike, count: float, method: str, keywords: Any, markers: Array | None = None
+    image: ArrayLike, count: float | None, method: str, keywords: Any, markers: Array | None = None
 ) -> Problem:
     """Checks and converts a call's arguments. `keywords` is a dict that it may change and keep."""
     settings: dict[str, Any] = keywords
@@ -37,6 +37,8 @@ def describe(
         samples, hidden = image, None
     else:
         samples, hidden = _read_picture(image)
+        if settings.get("nodata") is not None:
+            settings["nodata"] = _arrays.as_stored(settings["nodata"], image)
     shape = samples.shape
     if len(shape) > 2:
         axis = (
@@ -66,8 +68,8 @@ def describe(
         valid = ~(hidden if axis is None else hidden.any(axis=-1))
         mask = settings.get("mask")
         settings["mask"] = valid if mask is None else np.logical_and(mask, valid)
-    if count is None:
-        raise TypeError("count must be a number, but is None")
+    if count is None and settings.get("region_size") is None:
+        raise TypeError("give a count or a region_size, but both are None")
     settings["count"], settings["method"] = count, method
     return samples, sides, settings
 
@@ -76,7 +78,7 @@ def guess_format(channels: int, settings: dict[str, Any]) -> str:
     """The format of a picture whose caller names none."""
     if settings.get("weights") is not None:
         return "plain"
-    return "rgb" if channels == 3 else "rgba" if channels == 4 else "plain"
+    return "rgb" if channels == 3 else "rgb_extra" if channels == 4 else "plain"
 
 
 def _read_picture(image: ArrayLike) -> tuple[Array, _arrays.Hidden]:
@@ -107,10 +109,6 @@ def _read_mask(name: str, given: ArrayLike) -> Array:
     return np.asarray((mask > 0) | (mask < 0) if mask.dtype.kind == "f" else mask != 0)
 
 
-def _read_depth_map(name: str, given: ArrayLike) -> Array:
-    return _arrays.as_samples(_arrays.filled(name, given, 0))
-
-
 def _read_boundaries(name: str, given: ArrayLike) -> Array | str:
     """Floats run from 0 to 1, and 8 or 16 unsigned bits over their whole range."""
     if isinstance(given, str):
@@ -134,7 +132,7 @@ def _read_floats(name: str, given: ArrayLike) -> Array:
 
 _READERS: dict[str, Callable[[str, ArrayLike], Array | str]] = {
     "mask": _read_mask,
-    "depth_map": _read_depth_map,
+    "depth_map": _arrays.as_depth_map,
     "boundaries": _read_boundaries,
     "spacing": _read_floats,
     "weights": _read_floats,

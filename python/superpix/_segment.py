@@ -12,7 +12,11 @@ from ._settings import Common, Settings
 
 
 def segment(
-    image: ArrayLike, count: float, *, method: str = "fast", **settings: Unpack[Settings]
+    image: ArrayLike,
+    count: float | None = None,
+    *,
+    method: str = "fast",
+    **settings: Unpack[Settings],
 ) -> Labels:
     """Returns the region of each pixel, from 0 to `count - 1`, and -1 where it is left out.
 
@@ -20,11 +24,13 @@ def segment(
         image: A picture or volume of any real type: an array, a masked array, a CPU tensor, a PIL
             picture or nested lists.
         count: The number of regions. A float is rounded.
+        region_size: In place of a count, the side of a mean region in pixels.
         method: fast; accurate, for the best boundaries; ergc; or cuts, for regular shapes.
         channel_axis: The axis of the channels, or None for a grey volume. A 2-D array needs none,
             and nor does a last axis of up to 4 channels.
         compactness: From 0, which hugs contours, to 1, which gives near squares.
         mask: 0 where a pixel is left out.
+        nodata: A value, or NaN, that leaves a pixel out.
         spacing: The size of a pixel along (z,) y, x.
         threads: The most threads to use; 1 by default. They change no label.
         **settings: The further keywords of `superpix.Settings`.
@@ -35,6 +41,18 @@ def segment(
     return _interruptible.segment(describe(image, count, method, settings))[0]
 
 
+def most_regions(
+    image: ArrayLike,
+    count: float | None = None,
+    *,
+    method: str = "fast",
+    **settings: Unpack[Settings],
+) -> int:
+    """The most regions that `segment` can make: the count, or what a `region_size` comes to with
+    no pixel left out."""
+    return _native.most_regions(describe(image, count, method, settings))
+
+
 def edge_map(
     image: ArrayLike, *, pairs: bool = False, **settings: Unpack[Common]
 ) -> NDArray[np.float32]:
@@ -43,4 +61,6 @@ def edge_map(
     With `pairs`, a last axis has the chance before the next pixel along x, y (and z). The other
     keywords are those of `segment`.
     """
-    return _native.edge_map(describe(image, 1, "accurate", settings), bool(pairs))
+    return _native.edge_map(
+        describe(image, 1, "accurate", settings | {"region_size": None}), bool(pairs)
+    )

@@ -15,10 +15,17 @@ class Common(TypedDict, total=False):
     """The axis of the channels, or None for a grey volume. A 2-D array needs none, and nor does a
     last axis of up to 4 channels."""
     format: str
-    """What the channels mean, such as bgr, lab or nv12. By default rgb for 3 channels, rgba for 4,
-    or else plain. NV12, NV21 and I420 come as in OpenCV, one 2-D array of 3/2 the height."""
+    """What the channels mean, such as bgr, lab or nv12. By default rgb for 3 channels, rgb_extra
+    for 4, or else plain. NV12, NV21, I420 and P010 come as in OpenCV, one 2-D array of 3/2 the
+    height."""
     mask: ArrayLike | None
     """0, NaN or masked where a pixel is left out."""
+    nodata: float | None
+    """Leaves out each pixel whose channels all have this value, or that has NaN in any."""
+    region_size: float | None
+    """The side of a mean region in pixels, in place of a count."""
+    min_area: float | None
+    """The fewest pixels in a region, up to half the mean area. By default a tenth of the mean."""
     min_island_area: float
     """Islands of the mask with fewer pixels are left out too."""
     spacing: ArrayLike | None
@@ -30,7 +37,7 @@ class Common(TypedDict, total=False):
     depth_map: ArrayLike | None
     """A distance for each pixel. Zero, negative, NaN and masked readings are missing."""
     depth_weight: float
-    """How much the depth map counts, from 0 to 1."""
+    """How much the depth map counts, from 0 to 100; 1 by default."""
     compactness: float
     """From 0, which hugs contours, to 1, which gives near squares."""
     boundaries: str | ArrayLike

@@ -3,7 +3,9 @@
 Labels are integers from 0, with -1 for masked pixels. Axes are in NumPy's order: (z,) y, x. An
 image has the labels' shape, and perhaps channels along `channel_axis`; where it is a masked array,
 those pixels are left out. `count` is the number of regions, by default one more than the largest
-label. Bad input raises a ValueError.
+label. `nodata`, a value or NaN, leaves out each pixel whose channels all have it, or that has any
+NaN. A `depth_map`, in place of an image, leaves out its missing readings. Bad input raises a
+ValueError.
 """
 
 from typing import Any, NamedTuple
@@ -13,11 +15,20 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _arrays, _native
 from ._arrays import Array, Labels
-from ._label_maps import leave_out, misfit, read_labels, read_values, with_values
+from ._label_maps import (
+    misfit,
+    read_classes,
+    read_depth_map,
+    read_labels,
+    with_features,
+    with_image_or_depth,
+    with_values,
+)
 from .label_map import count_regions
 
 __all__ = [
     "Adjacency",
+    "Planes",
     "Polygon",
     "Statistics",
     "adjacency",
@@ -25,9 +36,12 @@ __all__ = [
     "count_regions",
     "edge_index",
     "majority",
+    "mask_missing_depth",
+    "mask_nodata",
     "members",
     "overlay",
     "paint",
+    "planes",
     "polygons",
     "pool",
     "repair",
@@ -58,15 +72,14 @@ def statistics(
     labels: ArrayLike,
     image: ArrayLike | None = None,
     *,
+    depth_map: ArrayLike | None = None,
+    nodata: float | None = None,
     channel_axis: int | None = -1,
     count: float | None = None,
 ) -> Statistics:
-    """Measures each region, and the image on it."""
-    if image is None:
-        return Statistics._make(_native.statistics(read_labels(labels), None, count))
-    return Statistics._make(
-        _native.statistics(*with_values(labels, "an image", image, channel_axis, count))
-    )
+    """Measures each region, and the image or the depth map on it, without the pixels left out."""
+    given = with_image_or_depth(labels, image, depth_map, channel_axis, count, nodata)
+    return Statistics._make(_native.statistics(*given))
 
 
 def pool(
@@ -74,6 +87,7 @@ def pool(
     features: ArrayLike,
     pooling: str = "mean",
     *,
+    nodata: float | None = None,
     channel_axis: int | None = None,
     count: float | None = None,
 ) -> NDArray[np.float32]:
@@ -83,17 +97,58 @@ def pool(
     its centre. Any channels need their `channel_axis`, which is 0 for a network's (C, H, W), unless
     they follow the labels' own shape. An empty region gets 0.
     """
-    regions = read_labels(labels)
-    if channel_axis is None and np.shape(features)[:-1] == regions.shape:
-        channel_axis = -1
-    values, hidden = read_values("a feature map", features, regions.ndim, channel_axis)
-    if not 0 <= values.ndim - regions.ndim <= 1:
-        raise misfit("a feature map", values.shape, regions, channel_axis)
-    if hidden is not None:
-        sides = zip(regions.shape, hidden.shape, strict=True)
-        under = [(2 * np.arange(pixels) + 1) * cells // (2 * pixels) for pixels, cells in sides]
-        regions, count = leave_out(regions, hidden[np.ix_(*under)], count)
+    regions, values, count = with_features(labels, features, channel_axis, count, nodata)
     return _native.pool(regions, values, pooling, count)
+
+
+def mask_nodata(
+    labels: ArrayLike, values: ArrayLike, nodata: float, *, channel_axis: int | None = None
+) -> Labels:
+    """The labels, with -1 where all channels of the values are `nodata`, or any is NaN.
+
+    The values cover the same picture at any resolution, as the features of `pool` do.
+    """
+    return with_features(labels, values, channel_axis, None, float(nodata))[0]
+
+
+def mask_missing_depth(labels: ArrayLike, depth_map: ArrayLike) -> Labels:
+    """The labels, with -1 where the reading is zero, negative, NaN, infinite or masked."""
+    regions = read_labels(labels)
+    return _native.mask_missing_depth(regions, read_depth_map(regions, depth_map))
+
+
+class Planes(NamedTuple):
+    """A row for each region, in the depth map's unit; all 0 for one with no reading.
+
+    Vectors are in the camera's frame: x to the right, y down and z ahead.
+    """
+
+    centroid: NDArray[np.float64]
+    normal: NDArray[np.float64]
+    """Of length 1, and facing the camera; 0 where the readings' pixels lie on one line."""
+    error: NDArray[np.float64]
+    """The root mean square distance of the points from the plane."""
+    readings: NDArray[np.int64]
+
+
+def planes(
+    labels: ArrayLike, depth_map: ArrayLike, intrinsics: ArrayLike, *, count: float | None = None
+) -> Planes:
+    """Fits a plane to each region's readings, which are distances along the optical axis.
+
+    `intrinsics` is (fx, fy, cx, cy) in pixels, or the 3x3 camera matrix. Zero, negative, NaN,
+    infinite and masked readings are missing.
+    """
+    regions, camera = read_labels(labels), _arrays.complete("intrinsics", intrinsics)
+    if camera.shape == (3, 3) and camera[0, 1] == 0 and camera[2].tolist() == [0, 0, 1]:
+        camera = camera[[0, 1, 0, 1], [0, 1, 2, 2]]
+    if camera.shape != (4,):
+        raise ValueError(
+            "intrinsics must be (fx, fy, cx, cy) or [[fx, 0, cx], [0, fy, cy], [0, 0, 1]], but is"
+            f" {camera.tolist()}"
+        )
+    depths = read_depth_map(regions, depth_map)
+    return Planes._make(_native.planes(regions, depths, camera.tolist(), count))
 
 
 def paint(labels: ArrayLike, values: ArrayLike, *, background: ArrayLike = 0) -> Array:
@@ -123,14 +178,27 @@ def paint(labels: ArrayLike, values: ArrayLike, *, background: ArrayLike = 0) ->
     return painted
 
 
-def majority(labels: ArrayLike, classes: ArrayLike, *, count: float | None = None) -> Labels:
-    """The commonest class in each region. `classes` may have any resolution; -1 casts no vote."""
-    return _native.majority(read_labels(labels), read_labels(classes, "classes"), count)
+def majority(
+    labels: ArrayLike,
+    classes: ArrayLike,
+    *,
+    nodata: float | None = None,
+    count: float | None = None,
+) -> Labels:
+    """The commonest class in each region. `classes` may have any resolution; -1 and `nodata` cast
+    no vote."""
+    return _native.majority(read_labels(labels), read_classes(classes, nodata), count)
 
 
-def snap(labels: ArrayLike, classes: ArrayLike, *, count: float | None = None) -> Labels:
+def snap(
+    labels: ArrayLike,
+    classes: ArrayLike,
+    *,
+    nodata: float | None = None,
+    count: float | None = None,
+) -> Labels:
     """Gives each pixel its region's `majority`, and masked pixels -1."""
-    return _native.snap(read_labels(labels), read_labels(classes, "classes"), count)
+    return _native.snap(read_labels(labels), read_classes(classes, nodata), count)
 
 
 class Adjacency(NamedTuple):
@@ -155,6 +223,8 @@ def adjacency(
     image: ArrayLike | None = None,
     *,
     edge_map: ArrayLike | None = None,
+    depth_map: ArrayLike | None = None,
+    nodata: float | None = None,
     channel_axis: int | None = -1,
     count: float | None = None,
 ) -> Adjacency:
@@ -163,13 +233,16 @@ def adjacency(
     A border's contrast is the mean distance between the image's pixels across it, or else the mean
     of the edge map along it.
     """
-    regions, samples, edges = read_labels(labels), None, None
-    if image is not None:
-        if edge_map is not None:
+    regions, samples, count = with_image_or_depth(
+        labels, image, depth_map, channel_axis, count, nodata
+    )
+    edges = None
+    if edge_map is not None:
+        if samples is not None:
             raise ValueError("the contrast comes from an image or an edge map, but both are given")
-        regions, samples, count = with_values(regions, "an image", image, channel_axis, count)
-    elif edge_map is not None:
-        regions, edges, count = with_values(regions, "an edge map", edge_map, channel_axis, count)
+        regions, edges, count = with_values(
+            regions, "an edge map", edge_map, channel_axis, count, nodata
+        )
         if edges.size != regions.size:
             raise ValueError(f"an edge map has one channel, but this has {edges.shape[-1]}")
     used, (offsets, neighbours, lengths, contrasts, affinities) = _native.adjacency(

@@ -12,7 +12,7 @@ from ._settings import CutsSettings
 __all__ = ["cuts"]
 
 
-def cuts(image: ArrayLike, count: float, **settings: Unpack[CutsSettings]) -> Labels:
+def cuts(image: ArrayLike, count: float | None = None, **settings: Unpack[CutsSettings]) -> Labels:
     """As `superpix.segment` with `method="cuts"`.
 
     Its own keywords are `terminal_pairs`, `random_seed`, `colour_weight` and `normalise_width`.

@@ -25,7 +25,7 @@ def _grow(problem: Problem) -> Regions:
     return Regions._make(_interruptible.segment(problem, with_distances=True)[:2])
 
 
-def ergc(image: ArrayLike, count: float, **settings: Unpack[ErgcSettings]) -> Regions:
+def ergc(image: ArrayLike, count: float | None = None, **settings: Unpack[ErgcSettings]) -> Regions:
     """As `superpix.segment` with `method="ergc"`, and with the distances.
 
     Its own keywords are `potential`, `perturb_seeds`, `add_seeds`, `move_seeds` and `iterations`.

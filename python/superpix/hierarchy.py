@@ -57,7 +57,11 @@ class Hierarchy:
 
 
 def hierarchy(
-    image: ArrayLike, count: float, *, method: str = "fast", **settings: Unpack[Settings]
+    image: ArrayLike,
+    count: float | None = None,
+    *,
+    method: str = "fast",
+    **settings: Unpack[Settings],
 ) -> Hierarchy:
     """As `superpix.segment`, by any method, and with all the levels above its regions."""
     labels, _, rows = _interruptible.segment(

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from numpy.typing import ArrayLike
 
 from . import _native
-from ._label_maps import read_labels, with_values
+from ._label_maps import read_labels, with_image_or_depth
 
 __all__ = ["Agreement", "Regularity", "agreement", "explained_variation", "regularity"]
 
@@ -59,10 +59,20 @@ def regularity(labels: ArrayLike, *, count: float | None = None) -> Regularity:
 
 def explained_variation(
     labels: ArrayLike,
-    image: ArrayLike,
+    image: ArrayLike | None = None,
     *,
+    depth_map: ArrayLike | None = None,
+    nodata: float | None = None,
     channel_axis: int | None = -1,
     count: float | None = None,
 ) -> float:
-    """The share of the image's variance that the regions' means keep."""
-    return _native.explained_variation(*with_values(labels, "an image", image, channel_axis, count))
+    """The share of the variance of an image or a depth map that the regions' means keep.
+
+    Pixels with `nodata`, or with no reading, are left out.
+    """
+    regions, values, count = with_image_or_depth(
+        labels, image, depth_map, channel_axis, count, nodata
+    )
+    if values is None:
+        raise TypeError("give an image or a depth_map, but both are None")
+    return _native.explained_variation(regions, values, count)

@@ -26,7 +26,9 @@ def _steady(frame: ArrayLike) -> ArrayLike:
 class Video:
     """Segments the frames of one sequence in turn. The keywords are those of `segment`."""
 
-    def __init__(self, count: float, *, method: str = "fast", **settings: Unpack[Common]) -> None:
+    def __init__(
+        self, count: float | None = None, *, method: str = "fast", **settings: Unpack[Common]
+    ) -> None:
         self._count, self._method, self._settings = count, method, settings
         self._state: Array | None = None
 
@@ -34,7 +36,7 @@ class Video:
         self, frame: ArrayLike, **settings: Unpack[Common]
     ) -> tuple[Labels, NDArray[np.bool_]]:
         """The labels, and whether each is on a new surface. Keywords, such as a mask, hold for
-        this frame only."""
+        this frame only, so a mask may come and go."""
         problem = describe(_steady(frame), self._count, self._method, self._settings | settings)
         labels, renewed, self._state = _native.segment_frame(problem, self._state)
         return labels, renewed.view(np.bool_)

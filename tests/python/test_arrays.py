@@ -73,9 +73,11 @@ def test_every_array_argument_takes_anything_array_like(hold):
 )
 def test_every_real_type_is_read_as_its_numbers(kind):
     assert np.array_equal(segment(GREY.astype(kind), 30), segment(GREY, 30))
+    # Floats are summed around an anchor, so their means may differ from integers' in the last bit.
+    usual = GREY.astype(np.float64) if np.dtype(kind).kind == "f" else GREY
     assert np.array_equal(
         analysis.statistics(LABELS, GREY.astype(kind)).means,
-        analysis.statistics(LABELS, GREY).means,
+        analysis.statistics(LABELS, usual).means,
     )
 
 

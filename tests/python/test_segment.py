@@ -4,6 +4,7 @@ import tracemalloc
 
 import numpy as np
 import pytest
+from PIL import Image
 from skimage import data, measure
 
 import superpix
@@ -69,6 +70,10 @@ def test_masks_depth_and_camera_frames():
         ("photo.jpg", 5, {}, "real numbers, but is a str"),
         (PHOTO, 5, {"format": "rgba"}, r"uint8 with shape \[200, 260, 3\], format=rgba"),
         (PHOTO, 5, {"terminal_pairs": 2}, "got method=fast, terminal_pairs=2"),
+        (PHOTO, 5, {"region_size": 9}, "got count=5, region_size=9"),
+        (PHOTO, None, {"region_size": 0.5}, "got region_size=0.5"),
+        (PHOTO, 130, {"min_area": 201}, r"at most 200.*got min_area=201"),
+        (PHOTO, 5, {"depth_weight": 101}, "got depth_weight=101"),
         (PHOTO, 5, {"threads": 0}, "1 and 1024; got threads=0"),
         (PHOTO, 5, {"channel_axis": 3}, "channel_axis=3 is not an axis"),
         (PHOTO[0, 0], 5, {}, "spatial axes"),
@@ -133,3 +138,50 @@ def test_video_keeps_labels_and_reports_new_ones():
     assert np.array_equal(first, second)
     with pytest.raises(ValueError, match="another shape"):
         video.segment_frame(np.tile(PHOTO, (2, 2, 1)))
+
+
+def test_a_region_size_stands_in_for_a_count_in_every_call():
+    size, expected = {"region_size": 20}, superpix.segment(PHOTO, 130)
+    assert superpix.most_regions(PHOTO, **size) == 130
+    assert np.array_equal(superpix.segment(PHOTO, **size), expected)
+    assert np.array_equal(superpix.segment_batch([PHOTO], **size)[0], expected)
+    assert len(superpix.hierarchy.hierarchy(PHOTO, **size).merges) == 129
+    assert superpix.ergc.ergc(PHOTO, **size).labels.max() == 129
+    assert superpix.cuts.cuts(PHOTO, **size).max() == 129
+    assert len(Video(**size).segment_frame(PHOTO)[1]) == 130
+    with pytest.raises(TypeError, match="a count or a region_size"):
+        superpix.segment(PHOTO)
+
+
+def test_min_area_is_a_floor_that_keeps_the_count():
+    areas = np.bincount(superpix.segment(PHOTO, 130, min_area=200).ravel())
+    assert len(areas) == 130 and areas.min() >= 200
+
+
+def test_a_fourth_channel_counts_unless_it_is_constant_or_called_alpha():
+    shape = np.hypot(*(np.indices((90, 120)) - 45)) < 30
+    icon = np.dstack([np.zeros((90, 120, 3), np.uint8), np.uint8(255) * shape])
+    for held in (icon, Image.fromarray(icon).convert("LA"), Image.fromarray(icon).quantize(2)):
+        assert superpix.metrics.agreement(superpix.segment(held, 20), shape).accuracy > 0.995
+    flat = superpix.segment(icon[..., :3], 20)
+    assert np.array_equal(superpix.segment(icon, 20, format="rgba"), flat)
+    opaque = np.dstack([PHOTO, np.full(PHOTO.shape[:2], 255, np.uint8)])
+    assert np.array_equal(superpix.segment(opaque, 50), superpix.segment(PHOTO, 50))
+
+
+@pytest.mark.parametrize(
+    ("name", "kind", "gain"),
+    [("nv12_full", "u1", 1), ("nv21_full", "u1", 1), ("i420_full", "u1", 1), ("p010", "u2", 256)],
+)
+def test_camera_frames_come_as_one_array(name, kind, gain):
+    frame = np.full((90, 80), 128)
+    frame[:60, :33], frame[:60, 33:] = (0, 16) if gain == 1 else (60, 120)
+    labels = superpix.segment((gain * frame).astype(kind), 12, format=name)
+    assert labels.shape == (60, 80) and not np.isin(labels[:, :33], labels[:, 33:]).any()
+
+
+def test_a_video_s_mask_may_come_and_go():
+    video, mask = Video(40), np.indices(PHOTO.shape[:2])[1] > 50
+    for given in (None, mask, None):
+        labels = video.segment_frame(PHOTO, mask=given)[0]
+        assert labels.max() == 39 and (labels < 0).sum() == (0 if given is None else (~mask).sum())
