@@ -1,8 +1,9 @@
-//! Reads the colour of a row's pixels, whatever its encoding, and turns it into CIELAB.
+//! Reads the colour of a row's pixels, whatever its encoding.
 
 use super::format::{Chroma, Encoding, YuvRange};
 use super::lab::{Colour, rgb565_to_srgb, srgb_to_xyz, xyz_to_lab, yuv_to_srgb};
 use super::{Affine, Image, Line, Sample, Strides, View};
+use crate::simd::{apart, float_lanes, load_floats, store_floats};
 use fearless_simd::prelude::*;
 
 /// Some pixels' three coordinates.
@@ -46,45 +47,57 @@ pub(super) fn read_colours<S: Simd>(
     length: usize,
     colours: &mut Coordinates<'_>,
 ) {
-    for (coordinate, (values, &map)) in colours.iter_mut().zip(maps).enumerate() {
-        line(image, [y, z], coordinate).read(simd, x, map, &mut values[..length]);
-    }
-    match image.format.encoding() {
-        Encoding::Rgb565 => map_colours(
-            simd,
-            colours,
-            length,
-            #[inline(always)]
-            |[pixel, ..]| rgb565_to_srgb::<S>(pixel),
-        ),
-        Encoding::Yuv(..) if cfg!(feature = "formats") => map_colours(
-            simd,
-            colours,
-            length,
-            #[inline(always)]
-            |yuv| yuv_to_srgb::<S>(yuv),
-        ),
-        Encoding::Plain | Encoding::Rgb(_) | Encoding::Lab | Encoding::Yuv(..) => {}
-    }
+    apart(
+        simd,
+        #[inline(always)]
+        || {
+            for (coordinate, (values, &map)) in colours.iter_mut().zip(maps).enumerate() {
+                line(image, [y, z], coordinate).read(simd, x, map, &mut values[..length]);
+            }
+            match image.format.encoding() {
+                Encoding::Rgb565 => map_colours(
+                    simd,
+                    colours,
+                    length,
+                    #[inline(always)]
+                    |[pixel, ..]| rgb565_to_srgb::<S>(pixel),
+                ),
+                Encoding::Yuv(..) if cfg!(feature = "formats") => map_colours(
+                    simd,
+                    colours,
+                    length,
+                    #[inline(always)]
+                    |yuv| yuv_to_srgb::<S>(yuv),
+                ),
+                Encoding::Plain | Encoding::Rgb(_) | Encoding::Lab | Encoding::Yuv(..) => {}
+            }
+        },
+    );
 }
 
 /// Converts the first `length` colours, and stale ones up to a whole vector. Two short passes keep
 /// more vectors in flight than one long chain would.
 #[inline(always)]
 pub(super) fn srgb_to_lab<S: Simd>(simd: S, colours: &mut Coordinates<'_>, length: usize) {
-    map_colours(
+    apart(
         simd,
-        colours,
-        length,
         #[inline(always)]
-        |rgb| srgb_to_xyz::<S>(rgb),
-    );
-    map_colours(
-        simd,
-        colours,
-        length,
-        #[inline(always)]
-        |xyz| xyz_to_lab::<S>(xyz),
+        || {
+            map_colours(
+                simd,
+                colours,
+                length,
+                #[inline(always)]
+                |rgb| srgb_to_xyz::<S>(rgb),
+            );
+            map_colours(
+                simd,
+                colours,
+                length,
+                #[inline(always)]
+                |xyz| xyz_to_lab::<S>(xyz),
+            );
+        },
     );
 }
 
@@ -114,6 +127,7 @@ fn line<'a>(image: &Image<'a>, at: [usize; 2], coordinate: usize) -> Line<'a> {
     Line::new(&view, shape.width.div_ceil(2), [y, at[1]], channel).doubled()
 }
 
+/// Maps the first `length` colours, and stale ones up to a whole vector.
 #[inline(always)]
 pub(super) fn map_colours<S: Simd>(
     simd: S,
@@ -121,13 +135,13 @@ pub(super) fn map_colours<S: Simd>(
     length: usize,
     map: impl Fn(Colour<S>) -> Colour<S>,
 ) {
-    let (lanes, length) = (S::f32s::LEN, length.next_multiple_of(S::f32s::LEN));
+    let (lanes, length) = (float_lanes::<S>(), length.next_multiple_of(float_lanes::<S>()));
     let vectors = a[..length].chunks_exact_mut(lanes).zip(b[..length].chunks_exact_mut(lanes));
     for ((a, b), c) in vectors.zip(c[..length].chunks_exact_mut(lanes)) {
-        let load = |values: &[f32]| S::f32s::from_slice(simd, values);
-        let [first, second, third] = map([load(a), load(b), load(c)]);
-        first.store_slice(a);
-        second.store_slice(b);
-        third.store_slice(c);
+        let [first, second, third] =
+            map([load_floats(simd, a), load_floats(simd, b), load_floats(simd, c)]);
+        store_floats::<S>(first, a);
+        store_floats::<S>(second, b);
+        store_floats::<S>(third, c);
     }
 }

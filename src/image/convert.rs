@@ -5,11 +5,12 @@ use super::colour::{read_colours, srgb_to_lab, standard_maps};
 use super::depth::Relief;
 use super::format::Encoding;
 use super::rows::{Blocks, Rows};
-use super::scale::{Channels, EdgeColour, Kind, RUN, RunValues, Scaler};
+use super::scale::{Channels, EdgeColour, Kind, RunValues, Scaler};
 use super::{Affine, Image, LabCode, Line, PlanesMut, Scale};
 use crate::error::Result;
 use crate::floats::larger;
 use crate::parallel::Runner;
+use crate::simd::WIDEST;
 use crate::workspace::{Arena, PerWorker};
 use fearless_simd::{Level, dispatch};
 
@@ -140,7 +141,7 @@ fn colour_scale(
 /// The eye tells colours apart best near grey, and so do the features. In a stained or tinted
 /// picture the edges lie far from grey, and their mean chroma then takes its place.
 fn cast_of(colour: EdgeColour, level: Level) -> [f32; 2] {
-    let mut values = colour.map(|value| [value; RUN]);
+    let mut values = colour.map(|value| [value; WIDEST / size_of::<f32>()]);
     let mut colours = values.each_mut().map(|values| values.as_mut_slice());
     dispatch!(level, simd => srgb_to_lab(simd, &mut colours, 1));
     let [a, b] = [values[1][0], values[2][0]];

@@ -3,7 +3,7 @@
 use super::Domain;
 use crate::floats::{larger, smaller};
 use crate::image::Shape;
-use crate::simd::WIDEST;
+use crate::simd::{WIDEST, float_lanes, load_floats, store_floats};
 use fearless_simd::prelude::*;
 
 /// A grid with `AXES` axes. Rows share one wall vertex between them, and slices one wall row.
@@ -117,7 +117,7 @@ impl<const AXES: usize> Domain for Grid<AXES> {
         targets: &[u32],
         values: &mut [f32],
     ) {
-        let lanes = S::f32s::LEN;
+        let lanes = float_lanes::<S>();
         let widest = self.spacing.into_iter().fold(0.0, larger);
         let mut earlier = [[0.0; WIDEST / size_of::<f32>()]; AXES];
         for (targets, values) in targets.chunks(lanes).zip(values.chunks_exact_mut(lanes)) {
@@ -129,10 +129,10 @@ impl<const AXES: usize> Domain for Grid<AXES> {
                     earlier[lane] = smaller(after, before);
                 }
             }
-            let potential = S::f32s::from_slice(simd, values);
+            let potential = load_floats(simd, values);
             let mut lags = [potential; AXES];
             for axis in 0..AXES {
-                lags[axis] = S::f32s::from_slice(simd, &earlier[axis][..lanes]);
+                lags[axis] = load_floats(simd, &earlier[axis][..lanes]);
             }
             // Solving relative to the earliest neighbour keeps the precision at large times.
             let first = lags[0].min(lags[1]).min(lags[AXES - 1]);
@@ -147,7 +147,7 @@ impl<const AXES: usize> Domain for Grid<AXES> {
                 delay = delay.min(self.meeting(simd, &lags, potential, &[1, 2]));
                 delay = delay.min(self.meeting(simd, &lags, potential, &[0, 1, 2]));
             }
-            (first + delay).store_slice(values);
+            store_floats::<S>(first + delay, values);
         }
     }
 }

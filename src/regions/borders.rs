@@ -8,7 +8,7 @@ use super::pair_table::{PairSums, PairTable};
 use super::scan::{Bits, differing};
 use crate::image::{Block, Raster};
 use crate::simd::{Lanes, WIDEST, WideSums, abs_diff, load_clipped};
-use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, prelude::*};
 
 /// The border between two regions.
 #[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
@@ -100,8 +100,13 @@ impl<'a> BorderScan<'a> {
     }
 
     /// Adds the pairs between each pixel of a block and its next neighbours in a dense map.
+    #[inline(never)]
+    pub fn add_block(&mut self, labels: &[i32], block: Block, level: Level) {
+        dispatch!(level, simd => self.add_rows(simd, labels, block));
+    }
+
     #[inline(always)]
-    pub fn add_block<S: Simd>(&mut self, simd: S, labels: &[i32], block: Block) {
+    fn add_rows<S: Simd>(&mut self, simd: S, labels: &[i32], block: Block) {
         let shape = self.raster.shape();
         for [y, z] in block.rows() {
             let start = block.at([0, y, z]);

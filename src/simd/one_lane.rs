@@ -6,6 +6,7 @@
 use super::WIDEST;
 use core::marker::PhantomData;
 use core::ops;
+use fearless_simd::{Simd, SimdBase};
 
 /// A microcontroller has little stack.
 pub(crate) const BLOCK: usize = 64;
@@ -160,4 +161,20 @@ impl<S> WideSums<S> {
         let excess = (self.0 >> shift).saturating_add(128).saturating_sub(other.0 >> shift);
         (excess.min(255) as u8).into()
     }
+}
+
+/// Float kernels keep their vector types. Only one lane is stored, so the compiler drops the rest.
+#[allow(clippy::extra_unused_type_parameters)]
+pub(crate) const fn float_lanes<S: Simd>() -> usize {
+    1
+}
+
+#[inline(always)]
+pub(crate) fn load_floats<S: Simd>(simd: S, values: &[f32]) -> S::f32s {
+    <S::f32s as SimdBase<S>>::splat(simd, values[0])
+}
+
+#[inline(always)]
+pub(crate) fn store_floats<S: Simd>(vector: S::f32s, values: &mut [f32]) {
+    values[0] = vector[0];
 }

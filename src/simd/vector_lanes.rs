@@ -57,3 +57,18 @@ impl<S: Simd> WideSums<S> {
         )
     }
 }
+
+/// The floats that a kernel takes at a time.
+pub(crate) const fn float_lanes<S: Simd>() -> usize {
+    S::f32s::LEN
+}
+
+#[inline(always)]
+pub(crate) fn load_floats<S: Simd>(simd: S, values: &[f32]) -> S::f32s {
+    S::f32s::from_slice(simd, values)
+}
+
+#[inline(always)]
+pub(crate) fn store_floats<S: Simd>(vector: S::f32s, values: &mut [f32]) {
+    vector.store_slice(values);
+}

@@ -1,6 +1,6 @@
 //! A rising curve from a channel's values to the levels of a byte.
 
-use crate::simd::apart;
+use crate::simd::{apart, float_lanes, load_floats, store_floats};
 use fearless_simd::prelude::*;
 
 pub(super) const MOST_SEGMENTS: usize = 12;
@@ -61,10 +61,9 @@ impl Curve {
             simd,
             #[inline(always)]
             || {
-                let lanes = S::f32s::LEN;
+                let lanes = float_lanes::<S>();
                 for values in values[..length.next_multiple_of(lanes)].chunks_exact_mut(lanes) {
-                    (self.levels::<S>(S::f32s::from_slice(simd, values)) * unit)
-                        .store_slice(values);
+                    store_floats::<S>(self.levels::<S>(load_floats(simd, values)) * unit, values);
                 }
             },
         );

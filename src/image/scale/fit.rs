@@ -93,7 +93,7 @@ impl<'a> Fitter<'a> {
         (0..)
             .zip(&mut *ends)
             .for_each(|(end, key)| *key = u64::from(sortable(value(end))) << 32 | u64::from(end));
-        ends.sort_unstable();
+        sort_by_high_half(ends, &mut bytemuck::cast_slice_mut(self.intervals)[..2 * count]);
         let lowest = ends.first().map_or(0.0, |&key| value(key as u32));
         let (mut bottom, mut density, mut open, mut used) = (lowest, 0.0, 0, 0);
         for end in ends.iter().map(|&key| key as u32) {
@@ -188,6 +188,21 @@ fn keep_knots(first: [f32; 2], intervals: &mut [Interval], first_octave: f32) ->
         (knots[place], count) = (knot, count + 1);
     }
     Curve::through(&knots[..count], first_octave)
+}
+
+/// A radix sort, which is faster here than the library's, and a twentieth of its size in firmware.
+fn sort_by_high_half<'k>(mut keys: &'k mut [u64], mut spare: &'k mut [u64]) {
+    for shift in [32, 40, 48, 56] {
+        let digit = |key: u64| usize::from((key >> shift) as u8);
+        let mut starts = [0_u16; 256];
+        keys.iter().for_each(|&key| starts[digit(key)] += 1);
+        starts.iter_mut().fold(0, |total, start| total + core::mem::replace(start, total));
+        for &key in &*keys {
+            spare[usize::from(starts[digit(key)])] = key;
+            starts[digit(key)] += 1;
+        }
+        (keys, spare) = (spare, keys);
+    }
 }
 
 /// An integer that sorts as the float does.

@@ -10,7 +10,7 @@ mod fit;
 mod survey;
 
 pub(super) use curve::Curve;
-pub(super) use survey::{RUN, RunValues};
+pub(super) use survey::RunValues;
 
 use super::{Affine, Shape, View};
 use crate::floats::{larger, smaller};

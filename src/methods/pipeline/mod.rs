@@ -70,7 +70,8 @@ pub(super) struct CellRegions<'a> {
     palette: &'a mut [[u8; 4]],
 }
 
-/// The stages, in order. Each takes the runner of the whole job, and reports its own share.
+/// The stages, in order. Each takes the runner of the whole job, and reports its own share. The
+/// large ones are never inlined, so that they do not all take a firmware's stack at once.
 impl Pipeline<'_> {
     pub fn build_pyramid<'w>(
         &self,
@@ -82,6 +83,7 @@ impl Pipeline<'_> {
     }
 
     /// Grows regions over the cells. Parts of a mask that got no seed stay at -1.
+    #[inline(never)]
     pub fn march(
         &self,
         cells: &Raster<'_>,
@@ -111,6 +113,7 @@ impl Pipeline<'_> {
     }
 
     /// Relaxes the borders of so many `regions` on each level, down to the caller's labels.
+    #[inline(never)]
     pub fn relax(
         &self,
         pyramid: &Pyramid<'_>,
@@ -168,19 +171,23 @@ impl Pipeline<'_> {
 /// Setting up, and the buffers.
 impl<'a> Pipeline<'a> {
     pub fn new(job: &'a Job<'_>, preset: Preset) -> Self {
-        let pipeline = Self::for_mask(&job.problem, preset, job.valid, job.count);
-        Self { tuning: pipeline.tuning.with_noise(job.noise), ..pipeline }
+        let tuning = Tuning::new(&job.problem, preset).with_noise(job.noise);
+        Self::for_mask(&job.problem, tuning, job.valid, job.count)
     }
 
-    fn for_mask(problem: &'a Problem, preset: Preset, valid: usize, count: usize) -> Self {
-        let tuning = Tuning::new(problem, preset);
+    fn for_mask(problem: &'a Problem, tuning: Tuning<'a>, valid: usize, count: usize) -> Self {
         let wanted = Plan::cells_wanted(problem.shape, valid, count, tuning.fineness());
         Self { problem, tuning, plan: Plan::new(problem.shape, problem.spacing, wanted), count }
     }
 
     /// A smaller mask asks for finer cells, so with a mask this covers every finer plan too.
     pub fn needs(problem: &'a Problem, preset: Preset) -> Needs {
-        let mut pipeline = Self::for_mask(problem, preset, problem.shape.pixels(), problem.count);
+        let mut pipeline = Self::for_mask(
+            problem,
+            Tuning::new(problem, preset),
+            problem.shape.pixels(),
+            problem.count,
+        );
         let mut most = Needs::default();
         loop {
             let cells = pipeline.plan.coarsest().shape.pixels();

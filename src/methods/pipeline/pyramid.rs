@@ -33,6 +33,7 @@ impl<'a> Pyramid<'a> {
         sharp_in(arena, plan, problem);
     }
 
+    #[inline(never)]
     pub(super) fn build(
         plan: &Plan,
         problem: &Problem,

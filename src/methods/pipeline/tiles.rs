@@ -216,6 +216,7 @@ impl Tiles<'_> {
         }
     }
 
+    #[inline(never)]
     fn heal_seams(
         &self,
         marched: &Marched<'_>,

@@ -8,7 +8,6 @@ use crate::regions::pair_table::{LEAST_SLOTS, PairTable};
 use crate::regions::{Border, BorderScan, Means};
 use crate::workspace::{Arena, PerWorker};
 use core::sync::atomic::{AtomicBool, Ordering};
-use fearless_simd::dispatch;
 
 impl RegionGraph<'_> {
     /// For the caller to fill before [`Self::scan_blocks`].
@@ -39,7 +38,7 @@ impl RegionGraph<'_> {
             let spare = Arena::take_all(scratch);
             let slots = if spare.len() > slots.len() { spare } else { slots };
             let mut scan = BorderScan::new(PairTable::new(borders, slots), raster, spacing);
-            dispatch!(runner.level, simd => scan.add_block(simd, labels, block));
+            scan.add_block(labels, block, runner.level);
             let PairTable { used, dropped, .. } = scan.table;
             borders[used..].fill(Border::default());
             if dropped > 0 {

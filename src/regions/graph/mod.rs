@@ -101,7 +101,7 @@ impl<'a> RegionGraph<'a> {
     fn scan_borders(&mut self, labels: &[i32], regions: usize, raster: &Raster<'_>, level: Level) {
         let table = PairTable::new(&mut self.borders[..regions * self.borders_each], self.scratch);
         let mut scan = BorderScan::new(table, raster, self.spacing);
-        dispatch!(level, simd => scan.add_block(simd, labels, Block::whole(raster.shape())));
+        scan.add_block(labels, Block::whole(raster.shape()), level);
         let PairTable { used, dropped, .. } = scan.table;
         self.dropped_borders = dropped > 0;
         self.start(regions, used);

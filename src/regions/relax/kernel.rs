@@ -48,12 +48,19 @@ pub(super) fn relax_slice<S: Simd>(
     slice: isize,
     smoothness: &Smoothness,
 ) {
-    match (cfg!(feature = "volumes") && ring.layout.volume, ring.layout.label_bytes) {
+    let label_bytes = if has_one_lane::<S>() { 4 } else { ring.layout.label_bytes };
+    match (cfg!(feature = "volumes") && ring.layout.volume, label_bytes) {
         (false, 2) => Kernel::<S, 4, 4, 2>::relax_slice(simd, ring, slice, smoothness),
         (false, _) => Kernel::<S, 4, 4, 4>::relax_slice(simd, ring, slice, smoothness),
         (true, 2) => Kernel::<S, 6, 12, 2>::relax_slice(simd, ring, slice, smoothness),
         (true, _) => Kernel::<S, 6, 12, 4>::relax_slice(simd, ring, slice, smoothness),
     }
+}
+
+/// Flash is scarce on such targets, so they have only the kernel for labels of four bytes. It takes
+/// each byte of a shorter label twice.
+const fn has_one_lane<S: Simd>() -> bool {
+    Lanes::<S>::LEN == 1
 }
 
 #[inline(always)]
@@ -140,9 +147,19 @@ impl<S: Simd, const FACES: usize, const DIAGONALS: usize, const LABEL: usize>
     }
 
     #[inline(always)]
+    fn label_bytes(&self) -> usize {
+        if has_one_lane::<S>() { self.layout.label_bytes } else { LABEL }
+    }
+
+    #[inline(always)]
+    fn label_plane(&self, byte: usize) -> usize {
+        (byte & (self.label_bytes() - 1)) * self.layout.plane
+    }
+
+    #[inline(always)]
     fn label(&self, at: usize) -> [Lanes<S>; LABEL] {
         let mut label = [self.load(at); LABEL];
-        unrolled!(byte < LABEL => { label[byte] = self.load(at + byte * self.layout.plane); });
+        unrolled!(byte < LABEL => { label[byte] = self.load(at + self.label_plane(byte)); });
         label
     }
 
@@ -226,9 +243,9 @@ impl<S: Simd, const FACES: usize, const DIAGONALS: usize, const LABEL: usize>
             .min(self.presence(&own).min(self.presence(&rival)).min(allowed));
         let moves = wanted.simd_gt(forward.min(backward) ^ one);
 
-        unrolled!(byte < LABEL => { self.store(self.centre + x + byte * plane, moves.select(rival[byte], own[byte])); });
+        unrolled!(byte < LABEL => { self.store(self.centre + x + self.label_plane(byte), moves.select(rival[byte], own[byte])); });
         for channel in 0..channels {
-            let at = x + (LABEL + channel) * plane;
+            let at = x + (self.label_bytes() + channel) * plane;
             let old = self.load(self.centre + at);
             let mut mean = old;
             unrolled!(face < FACES => { mean = chosen[face].select(self.load(self.faces[face] + at), mean); });
@@ -244,7 +261,7 @@ impl<S: Simd, const FACES: usize, const DIAGONALS: usize, const LABEL: usize>
         let (mut own, mut others) = (zero, [zero; 6]);
         if channels <= 4 || !cfg!(feature = "formats") {
             for channel in 0..channels {
-                let at = x + (LABEL + channel) * plane;
+                let at = x + (self.label_bytes() + channel) * plane;
                 let feature = self.load(self.centre + at + channels * plane);
                 own = own.saturating_add(abs_diff::<S>(feature, self.load(self.centre + at)));
                 unrolled!(face < FACES => {
@@ -269,7 +286,7 @@ impl<S: Simd, const FACES: usize, const DIAGONALS: usize, const LABEL: usize>
         let RingLayout { plane, channels, .. } = self.layout;
         let mut sums = WideSums::new(self.simd);
         for channel in 0..channels {
-            let at = x + (LABEL + channel) * plane;
+            let at = x + (self.label_bytes() + channel) * plane;
             let feature = self.load(self.centre + at + channels * plane);
             sums.add(abs_diff::<S>(feature, self.load(neighbour + at)));
         }
@@ -285,7 +302,7 @@ impl<S: Simd, const FACES: usize, const DIAGONALS: usize, const LABEL: usize>
         if cfg!(feature = "accurate") && with_edges {
             unrolled!(face < FACES => {
                 let earlier = if face.is_multiple_of(2) { self.faces[face] } else { self.centre };
-                faces[face] = self.load(earlier + x + (LABEL + 2 * channels + face / 2) * plane);
+                faces[face] = self.load(earlier + x + (self.label_bytes() + 2 * channels + face / 2) * plane);
             });
             unrolled!(corner < DIAGONALS => {
                 let least = faces[CORNERS[corner][0]].min(faces[CORNERS[corner][1]]);
