@@ -135,6 +135,9 @@ impl spx_options {
             spx_boundaries::Model => Boundaries::Model,
             spx_boundaries::Contrast => Boundaries::Contrast,
         };
+        // This also lets the linker drop the reading of those settings.
+        Status::NotBuilt.unless(given.ergc.is_null() || cfg!(feature = "ergc"))?;
+        Status::NotBuilt.unless(given.cuts.is_null() || cfg!(feature = "cuts"))?;
         let ergc = (!given.ergc.is_null())
             .then(|| unsafe { spx_ergc_options::read(given.ergc, shape, buffers) });
         let options = Options {
