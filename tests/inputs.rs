@@ -135,6 +135,23 @@ fn camera_formats_agree_with_each_other_and_find_edges_in_chroma_alone() {
     ] {
         assert!(labels(&Image::new(&frame, SHAPE, format)) == expected, "{format:?}");
     }
+    let wide: Vec<_> =
+        [luma.clone(), woven(&u, &v)].concat().iter().map(|&value| u16::from(value) << 8).collect();
+    assert!(labels(&Image::new(&wide, SHAPE, Format::P010)) == expected);
+
+    // With the full range, luma under 16 is not black.
+    let dark = draw(SHAPE, |[x, y, _]| 3 * patch[y / 2 * half.width + x / 2] as u8);
+    let (grey, planar) = (vec![128; dark.len()], [&dark[..], &vec![128; dark.len() / 2]].concat());
+    let expected = labels(&Image::new(&planar, SHAPE, Format::I420Full));
+    assert!(accuracy(&expected, &dark.iter().map(|&luma| luma.into()).collect::<Vec<_>>()) > 0.995);
+    for (format, frame) in [
+        (Format::Nv12Full, planar.clone()),
+        (Format::Nv21Full, planar),
+        (Format::YuyvFull, woven(&dark, &grey)),
+        (Format::UyvyFull, woven(&grey, &dark)),
+    ] {
+        assert!(labels(&Image::new(&frame, SHAPE, format)) == expected, "{format:?}");
+    }
     let odd = Shape::image(67, 33);
     let result = try_segment(
         &Image::new(&vec![128_u8; 67 * 33 + 68 * 17], odd, Format::Rgb),

@@ -192,7 +192,9 @@ fn the_promises_hold_through_random_sequences_and_a_damaged_state() {
                 assert!(result.is_err() && twin.state == sequence.state);
                 continue;
             }
-            assert_regions(result.as_ref().unwrap(), shape, Some(&valid), options.count);
+            let regions = result.as_ref().unwrap();
+            assert_regions(regions, shape, Some(&valid), options.count);
+            common::assert_floor(regions, shape, common::default_floor(regions));
             assert!(
                 twin.next(&image, &Options { execution, ..options }) == result
                     && twin.state == sequence.state
@@ -210,4 +212,54 @@ fn another_sequences_state_and_other_methods_are_refused() {
     assert_eq!(status(Image::new(&frame, SHAPE, Format::Bgr), options), Status::Sequence);
     assert_eq!(status(rgb(&frame), Options::new(99)), Status::Sequence);
     assert_eq!(status(rgb(&frame), options.with_method(Method::Ergc)), Status::WrongMethod);
+}
+
+#[test]
+fn a_cut_is_seen_in_the_dark() {
+    let rng = &mut Rng::with_seed(0);
+    let dark = |seed| film(&scene(seed), [0, 0], rng).iter().map(|value| value / 16).collect();
+    let frames: Vec<Vec<u8>> = (5..8).map(dark).collect();
+    for method in [Method::Fast, Method::Accurate] {
+        let options = Options::new(150).with_method(method);
+        let mut sequence = Sequence::new(&rgb(&frames[0]), &options);
+        for frame in &frames {
+            sequence.next(&rgb(frame), &options).unwrap();
+            assert_eq!(sequence.renewed_share(), 1.0);
+        }
+    }
+}
+
+#[test]
+fn areas_stay_even_over_flat_ground_as_a_mask_comes_moves_and_goes() {
+    for method in [Method::Fast, Method::Accurate] {
+        let options = Options::new(150).with_method(method);
+        let mut sequence = Sequence::new(&rgb(&[]), &options);
+        for time in 0..70 {
+            let in_box =
+                |[x, y, _]: [usize; 3]| (2 * time..2 * time + 60).contains(&x) && y / 80 == 1;
+            let frame = draw(SHAPE, |at| if in_box(at) { [200, 30, 30] } else { [255; 3] })
+                .into_flattened();
+            let mask = draw(SHAPE, |[x, y, _]| {
+                u8::from((x as f32 - 3.0 * time as f32).hypot(y as f32 - 120.0) < 70.0)
+            });
+            let mask = (25..60).contains(&time).then(|| View::packed(&mask, SHAPE, 1));
+            let result = sequence.next(&Image { mask, ..rgb(&frame) }, &options).unwrap();
+            assert_eq!(result.count, 150);
+            common::assert_even(&result, SHAPE);
+        }
+    }
+}
+
+#[test]
+fn a_frame_without_depth_renews_no_labels() {
+    let (rng, scene, options) = (&mut Rng::with_seed(0), scene(8), Options::new(150));
+    let steps = draw(SHAPE, |[x, y, _]| 1000 + 300 * ((x / 37 + y / 29) % 3) as u16);
+    let holes = vec![0_u16; SHAPE.pixels()];
+    let mut sequence = Sequence::new(&rgb(&[]), &options);
+    for (time, depths) in [&steps, &holes, &steps].into_iter().enumerate() {
+        let frame = film(&scene, [0, 0], rng);
+        let image = Image { depth_map: Some(View::packed(depths, SHAPE, 1)), ..rgb(&frame) };
+        sequence.next(&image, &options).unwrap();
+        assert!(time == 0 || sequence.renewed_share() < 0.05, "{}", sequence.renewed_share());
+    }
 }

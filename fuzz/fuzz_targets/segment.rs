@@ -2,20 +2,22 @@
 
 #![no_main]
 
+use bytemuck::Contiguous;
 use std::mem::zeroed;
 use superpix::capi::*;
 use superpix::hierarchy::Merge;
-use superpix::{Seed, Segmentation, Shape, Status};
-use superpix_fuzz::common::{assert_regions, draw as dense, piece_areas};
+use superpix::{Format, Seed, Segmentation, Shape, Status};
+use superpix_fuzz::common::{assert_floor, assert_regions, draw as dense, piece_areas};
 use superpix_fuzz::{Draw, marked, succeeded};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| unsafe { run(&mut Draw::new(bytes)) });
 
 unsafe fn image(draw: &mut Draw<'_>, shape: Shape, weights: &[f32]) -> spx_image {
-    let format = if draw.flag() { draw.code(14) } else { draw.code(2) };
-    let own = [1, 3, 3, 4, 4, 4, 4, 3, 1, 1, 1, 1, 2, 2].get(format as usize).copied().unwrap_or(1);
+    let format = if draw.flag() { draw.code(Format::MAX_VALUE as usize + 1) } else { draw.code(2) };
+    let own = Format::from_integer(format).map_or(1, Format::channels);
+    let is_wide = format == Format::Rgb565 as i32 || format == Format::P010 as i32;
     let channels = if format == 0 || draw.rarely() { 1 + draw.below(weights.len()) } else { own };
-    let sample = if draw.flag() { draw.code(5) } else { i32::from(format == 8) };
+    let sample = if draw.flag() { draw.code(5) } else { i32::from(is_wide) };
     let mut image: spx_image = unsafe { zeroed() };
     let Shape { width, height, depth } = shape;
     unsafe {
@@ -32,9 +34,9 @@ unsafe fn image(draw: &mut Draw<'_>, shape: Shape, weights: &[f32]) -> spx_image
         )
     };
     (image.format, image.samples) = (format, draw.view(shape, channels, sample));
-    if (9..=11).contains(&format) {
-        image.chroma =
-            [0; 2].map(|_| draw.view(Shape::image(width.div_ceil(2), height.div_ceil(2)), 2, 0));
+    if format >= Format::Nv12 as i32 && own == 1 {
+        image.chroma = [0; 2]
+            .map(|_| draw.view(Shape::image(width.div_ceil(2), height.div_ceil(2)), 2, sample));
     }
     if draw.flag() {
         image.mask = draw.view(shape, 1, 0);
@@ -45,8 +47,9 @@ unsafe fn image(draw: &mut Draw<'_>, shape: Shape, weights: &[f32]) -> spx_image
         3 => image.range = [draw.float(9.0), draw.float(300.0)].map(|end| f64::from(end).powi(7)),
         4 => {
             let sample = draw.code(5);
-            (image.depth_map, image.depth_weight) = (draw.view(shape, 1, sample), draw.float(1.0));
+            (image.depth_map, image.depth_weight) = (draw.view(shape, 1, sample), draw.float(4.0));
         }
+        5 => (image.has_nodata, image.nodata) = (1, draw.float(255.0).floor().into()),
         _ => {}
     }
     image
@@ -70,6 +73,11 @@ unsafe fn run(draw: &mut Draw<'_>) {
     if draw.flag() {
         (options.compactness, options.min_island_area) =
             (draw.float(1.0), draw.below(2) * draw.number(9));
+    }
+    match draw.below(8) {
+        1 => (options.count, options.region_size) = (0, draw.float(12.0)),
+        2 | 3 => options.min_area = draw.number(30) as isize,
+        _ => {}
     }
     if options.method != 0 {
         options.boundaries = draw.code(5);
@@ -118,10 +126,17 @@ unsafe fn run(draw: &mut Draw<'_>) {
         let labelled: Vec<u8> = labels.iter().map(|&label| u8::from(label >= 0)).collect();
         let mut islands = piece_areas(&mask, 0, shape);
         islands.retain(|&area| data.is_null() || area >= options.min_island_area);
-        assert_eq!(piece_areas(&labelled, 0, shape), islands);
+        assert!(image.has_nodata != 0 || piece_areas(&labelled, 0, shape) == islands);
         assert!(labelled.iter().zip(&mask).all(|(labelled, valid)| labelled <= valid));
         if seeds.is_empty() && markers.is_empty() {
-            assert_regions(&Segmentation { labels, count: found }, shape, Some(&labelled), count);
+            let regions = Segmentation { labels, count: found };
+            let asked = if options.count == 0 { found } else { count };
+            assert_regions(&regions, shape, Some(&labelled), asked);
+            // A thin mask may rule out any floor above a tenth of the mean.
+            let valid = labelled.iter().filter(|&&valid| valid != 0).count();
+            let tenth = valid.div_ceil(10 * found.max(1));
+            let floor = usize::try_from(options.min_area).map_or(tenth, |area| area.min(tenth));
+            assert_floor(&regions, shape, floor);
         }
     };
     let mut found = 0;
@@ -140,7 +155,7 @@ unsafe fn run(draw: &mut Draw<'_>) {
             state.fill(0);
             for _ in 0..3 {
                 let mut labels = marked(pixels);
-                let mut renewed = marked(draw.room(count.min(pixels)));
+                let mut renewed = marked(draw.room(pixels));
                 let status = spx_segment_frame(
                     &image,
                     &options,
@@ -172,20 +187,20 @@ unsafe fn run(draw: &mut Draw<'_>) {
             else {
                 return;
             };
-            let mut chances = marked::<f32>(draw.room(3 * pixels));
+            let mut probabilities = marked::<f32>(draw.room(3 * pixels));
             let status = spx_edge_map(
                 &image,
                 &options,
                 work.as_mut_ptr().cast(),
                 work.len(),
                 draw.code(2),
-                chances.as_mut_ptr(),
-                chances.len(),
+                probabilities.as_mut_ptr(),
+                probabilities.len(),
                 &mut found,
             );
             assert!(
-                !succeeded(status, &chances)
-                    || chances[..pixels].iter().all(|chance| (0.0..=1.0).contains(chance))
+                !succeeded(status, &probabilities)
+                    || probabilities[..pixels].iter().all(|value| (0.0..=1.0).contains(value))
             );
         },
         _ => unsafe {

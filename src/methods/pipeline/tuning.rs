@@ -78,6 +78,8 @@ const TIE_BREAK: f32 = 0.4;
 const CLEAN_ROUGHNESS: f32 = 0.8;
 /// The roughness beyond that which gets a preset's charge. Fitted.
 const USUAL_ROUGHNESS: f32 = 2.5;
+/// The share of that under which a picture counts as clean.
+const NEARLY_CLEAN: f32 = 0.15;
 /// Charges beyond this multiple of a preset's round off real corners. Fitted.
 const MOST_ROUGHNESS: f32 = 1.25;
 
@@ -220,7 +222,8 @@ impl<'a> Tuning<'a> {
     /// The sweeps over a level with `cells_each` cells for each region, whose labels come enlarged
     /// by `factors`.
     pub fn sweeps(&self, cells_each: usize, factors: [usize; 3]) -> usize {
-        if self.fineness() > 1 || factors.contains(&3) {
+        // In a clean picture, a border that stops short of its edge is plain to see.
+        if self.fineness() > 1 || factors.contains(&3) || self.roughness < NEARLY_CLEAN {
             MOST_SWEEPS
         } else if cells_each >= LARGE_REGION && !self.problem.shape.is_volume() {
             self.preset.long_border_sweeps

@@ -33,7 +33,7 @@ impl Canvas<'_> {
     }
 
     /// The pixels before and after one along each axis. Beyond the rim, it is its own neighbour.
-    #[inline(always)]
+    #[inline]
     fn faces(&self, pixel: usize) -> [usize; 6] {
         let (shape, width) = (self.shape, self.shape.width as u32);
         // Dividing takes most of a flood's time, and is faster in 32 bits.
@@ -75,7 +75,7 @@ impl Canvas<'_> {
     }
 
     /// Takes one more pixel.
-    #[inline(always)]
+    #[inline]
     pub fn push(&mut self, list: PixelList, pixel: usize) -> PixelList {
         self.labels[pixel] = link_to(pixel);
         self.join(list, PixelList { first: pixel, last: pixel, length: 1 })
@@ -100,7 +100,7 @@ impl Canvas<'_> {
         reached == own
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn join(&mut self, front: PixelList, back: PixelList) -> PixelList {
         self.labels[front.last] = link_to(back.first);
         PixelList { first: front.first, last: back.last, length: front.length + back.length }
