@@ -48,6 +48,8 @@ mod regions;
 mod simd;
 mod tournament;
 mod track;
+#[cfg(all(test, feature = "full"))]
+mod vector_tests;
 mod workspace;
 
 #[cfg(feature = "alloc")]

@@ -278,7 +278,7 @@ fn clean_steps_in_a_volume_are_followed() {
     let shape = Shape::volume(70, 60, 50);
     let truth = draw(shape, |[x, y, z]| 4 * (z / 25) + 2 * (y / 30) + x / 35);
     let values: Vec<_> = truth.iter().map(|&octant| octant as f64 / 7.0).collect();
-    for count in [64, 8, 20] {
+    for count in [8, 20, 64] {
         let labels = labels(&Image::plain(&values, shape, 1), &Options::new(count));
         let wrong = (1.0 - accuracy(&labels, &truth)) * shape.pixels() as f64;
         assert!(wrong <= 100.0, "{wrong} voxels at {count}");

@@ -17,7 +17,7 @@ use crate::workspace::Arena;
 use fearless_simd::prelude::*;
 
 /// The levels for a relief of 1, near 0. A step of 3% then counts as a clear change of colour. Fitted.
-const GAIN: f32 = 800.0;
+const GAIN: f32 = 950.0;
 /// The most levels that a sensor's noise may take.
 const LOUDEST_NOISE: f32 = 8.0;
 /// The distance between nodes, in sides of a region. Fitted.

@@ -26,7 +26,7 @@ pub struct Agreement {
     pub truth_boundary: u64,
 }
 
-fn carve<'a>(
+fn buffers_in<'a>(
     arena: &mut Arena<'a>,
     map: &LabelMap<'_>,
     truth: &LabelMap<'_>,
@@ -38,7 +38,7 @@ fn carve<'a>(
 pub fn agreement_workspace_size(map: &LabelMap<'_>, truth: &LabelMap<'_>) -> Result<usize> {
     truth.check_description()?;
     Status::Length.unless(map.shape == truth.shape)?;
-    map.workspace_size(|arena| carve(arena, map, truth))
+    map.workspace_size(|arena| buffers_in(arena, map, truth))
 }
 
 /// Compares regions with a ground truth of the same shape. The paper's `tolerance` is 2 pixels.
@@ -51,7 +51,7 @@ pub fn agreement(
     let arena = &mut Arena::checked(workspace, agreement_workspace_size(map, truth)?)?;
     map.check()?;
     truth.check()?;
-    let (marks, votes) = carve(arena, map, truth);
+    let (marks, votes) = buffers_in(arena, map, truth);
     let (recalled, truth_boundary) =
         dispatch!(Vectors::Best.level(), _simd => recall(map, truth, tolerance, marks));
 

@@ -39,7 +39,7 @@ struct Scratch<'a> {
 }
 
 impl<'a> Scratch<'a> {
-    fn carve(arena: &mut Arena<'a>, map: &LabelMap<'_>) -> Self {
+    fn new_in(arena: &mut Arena<'a>, map: &LabelMap<'_>) -> Self {
         Self {
             marks: arena.take(map.shape.width),
             areas: arena.take(map.count + 1),
@@ -75,14 +75,14 @@ impl<'a> Scratch<'a> {
 
 /// The bytes of workspace that [`regularity`] needs. No label is read.
 pub fn regularity_workspace_size(map: &LabelMap<'_>) -> Result<usize> {
-    map.workspace_size(|arena| Scratch::carve(arena, map))
+    map.workspace_size(|arena| Scratch::new_in(arena, map))
 }
 
 /// Measures the shapes and sizes of regions.
 pub fn regularity(map: &LabelMap<'_>, workspace: &mut [u8]) -> Result<Regularity> {
     let arena = &mut Arena::checked(workspace, regularity_workspace_size(map)?)?;
     map.check()?;
-    let (shape, mut scratch) = (map.shape, Scratch::carve(arena, map));
+    let (shape, mut scratch) = (map.shape, Scratch::new_in(arena, map));
     let boundary = dispatch!(Vectors::Best.level(), simd => scratch.measure(simd, map));
     let (areas, ends) = (&scratch.areas[1..], &scratch.ends[1..]);
 

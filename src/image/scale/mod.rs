@@ -191,8 +191,8 @@ impl<'a> Scaler<'a> {
             return Scale::of(affine);
         };
         // Black stays at zero where it plausibly is, which keeps hues as they are.
-        if cfg!(feature = "formats") && channels.kind == Kind::Colour && is_line {
-            let black = affine.of_float(0.0);
+        if channels.kind != Kind::Plain && is_line {
+            let black = if is_float { affine.of_float(0.0) } else { 0.0 };
             if black <= low && low - black <= 0.5 * (high - black) {
                 curve = Curve::through(&[[black, 0.0], [high, WHITE]], (high - black) / 32.0);
             }

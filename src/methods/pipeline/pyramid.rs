@@ -10,8 +10,8 @@ use crate::workspace::Arena;
 pub(in crate::methods) struct Pyramid<'a> {
     levels: [Raster<'a>; MAX_LEVELS],
     coarsest: usize,
-    /// Room for the sharpened cells, unless they are pixels.
-    sharp: Option<PlanesMut<'a>>,
+    /// Room for each pass that sharpens the cells.
+    sharp: [Option<PlanesMut<'a>>; 2],
 }
 
 fn level_in<'a>(arena: &mut Arena<'a>, level: &Level, problem: &Problem) -> Cells<'a> {
@@ -19,9 +19,16 @@ fn level_in<'a>(arena: &mut Arena<'a>, level: &Level, problem: &Problem) -> Cell
     Cells::new_in(arena, shape, factors, problem.channels, problem.has_edges(), problem.masked)
 }
 
-fn sharp_in<'a>(arena: &mut Arena<'a>, plan: &Plan, problem: &Problem) -> Option<PlanesMut<'a>> {
+/// Pixels need no sharpening. A pass settles one axis of each cell, and in a volume whole lines of
+/// cells lie where two edges meet, so there it takes two.
+fn sharp_in<'a>(
+    arena: &mut Arena<'a>,
+    plan: &Plan,
+    problem: &Problem,
+) -> [Option<PlanesMut<'a>>; 2] {
     let has_cells = plan.levels().len() > 1;
-    has_cells.then(|| PlanesMut::new_in(arena, plan.coarsest().shape, problem.channels))
+    let mut planes = || PlanesMut::new_in(arena, plan.coarsest().shape, problem.channels);
+    [has_cells.then(&mut planes), (has_cells && problem.shape.is_volume()).then(planes)]
 }
 
 impl<'a> Pyramid<'a> {
@@ -64,7 +71,7 @@ impl<'a> Pyramid<'a> {
 
     /// Gives each cell that straddles a clean edge the colour of its nearer side.
     pub fn sharpen(&mut self, runner: &Runner<'_>) -> Result<()> {
-        if let Some(mut sharp) = self.sharp.take() {
+        for mut sharp in core::mem::take(&mut self.sharp).into_iter().flatten() {
             sharpen(self.cells(), &mut sharp, &runner.part(0.0, 0.0))?;
             self.replace_cells(sharp.finish());
         }

@@ -182,11 +182,11 @@ impl<'a> Balance<'a> {
                     {
                         continue;
                     }
-                    if region.area as usize > floor && canvas.is_removable(neighbour) {
+                    if region.area as usize <= floor {
+                        is_hemmed_in |= least >= ALIKE;
+                    } else if canvas.is_removable(neighbour) {
                         pixels = canvas.push(pixels, neighbour);
                         self.take_from(canvas, donor, neighbour);
-                    } else {
-                        is_hemmed_in |= least >= ALIKE;
                     }
                 }
                 if pixel == pixels.last {
