@@ -11,13 +11,14 @@
  *
  * Every method promises:
  * 1. Exactly `count` regions, labelled from 0, each 4-connected (6-connected in a volume). With
- *    fewer valid pixels, each is a region. Masked pixels are -1, and nothing else is.
+ *    fewer valid pixels, each is a region. Masked pixels are -1, and nothing else is. No region
+ *    is under a tenth of the mean area, unless its piece of the mask is.
  * 2. No allocation, no recursion and no global state but the cached processor level. A call needs
  *    at most 64 KiB of stack; `fast` on a Cortex-M needs at most 8 KiB.
  * 3. The same labels on every run, platform, instruction set and number of threads. They may
  *    change between releases.
  * 4. No abort on any input. Input is checked before any output is written, and is never written.
- * 5. Units do not matter: the scale of all but 8-bit colour is taken from the data.
+ * 5. Units do not matter: the scale is taken from the data.
  *
  * Conventions:
  * - Functions return an `spx_status`, 0 for success. A last `size_t *` parameter gets the call's
@@ -352,7 +353,8 @@ enum spx_format
      */
     SPX_FORMAT_PLAIN = 0,
     /**
-     * sRGB. 8-bit samples run from 0 to 255; other types are scaled by their values.
+     * sRGB. 8-bit samples run from 0 to 255, unless the picture is dark or faint. Other types are
+     * scaled by their values.
      */
     SPX_FORMAT_RGB = 1,
     /**

@@ -9,7 +9,8 @@ use super::Sample;
 pub enum Format {
     /// Grey, or any number of channels that are not colour. Each is scaled by its own values.
     Plain = 0,
-    /// sRGB. 8-bit samples run from 0 to 255; other types are scaled by their values.
+    /// sRGB. 8-bit samples run from 0 to 255, unless the picture is dark or faint. Other types are
+    /// scaled by their values.
     Rgb = 1,
     /// As RGB, in OpenCV's order.
     Bgr = 2,

@@ -5,7 +5,8 @@ use fearless_simd::Simd;
 
 /// The weight on merging two parts of one old region, which puts that ahead of all else.
 const SAME_LABEL_WEIGHT: f32 = 0.001;
-/// The weight on merging two old regions, which loses a label. Fitted on video.
+/// The weight on merging two old regions, which loses a label. More keeps labels longer, and
+/// follows the picture less.
 const OTHER_LABEL_WEIGHT: f32 = 2.0;
 const NO_HEIR: u32 = u32::MAX;
 
