@@ -30,9 +30,11 @@ pub(crate) struct Noise {
 impl Noise {
     pub fn measure(features: &Planes<'_>, mask: Option<&[u8]>) -> Self {
         let (shape, mut histograms) = (features.shape, [[0_u16; BINS]; 2]);
+        let mask = mask.filter(|_| cfg!(feature = "masks"));
         let (length, channels) = (RUN.min(shape.width), features.channels.min(4));
         // Most tries fail under a sparse mask.
-        let tries = (RUNS * if mask.is_some() { 16 } else { 1 }).min(shape.pixels() / 8);
+        let tries =
+            (RUNS * if mask.is_some() { 16 } else { 1 }).min(shape.pixels() / (2 * RUN) + 1);
         let runs = (0..tries).filter_map(|index| {
             let pick = |step: u32, range: usize| {
                 ((u64::from((index as u32).wrapping_mul(step)) * range as u64) >> 32) as usize

@@ -35,6 +35,7 @@ pub(crate) struct PlanesMut<'a> {
 }
 
 impl<'a> PlanesMut<'a> {
+    #[inline(never)]
     pub fn new_in(arena: &mut Arena<'a>, shape: Shape, channels: usize) -> Self {
         Self { bytes: arena.take_each(shape.pixels(), channels), shape, channels }
     }

@@ -29,6 +29,7 @@ pub(crate) struct Means<'a> {
 }
 
 impl<'a> Means<'a> {
+    #[inline(never)]
     pub fn new_in(arena: &mut Arena<'a>, regions: usize, channels: usize) -> Self {
         let quads = quads(channels);
         Self { areas: arena.take(regions), colours: arena.take_each(regions, quads), quads }

@@ -83,6 +83,13 @@ pub(super) enum Kind {
     ScaledColour,
 }
 
+impl Kind {
+    /// Plainly true in a build that has no other kind.
+    fn has_own_scale(self) -> bool {
+        self == Self::ScaledColour || !cfg!(feature = "grey")
+    }
+}
+
 /// Some channels of an image, as a survey reads them.
 pub(super) struct Channels<'a> {
     pub kind: Kind,
@@ -145,13 +152,13 @@ impl<'a> Scaler<'a> {
         let mut scale = self.fit(channels);
         let (runs, count) = self.survey.runs();
         let saw_nothing = count > 0 && runs.lows[..count] == runs.highs[..count];
-        if cfg!(feature = "grey") && saw_nothing && channels.kind != Kind::ScaledColour {
+        if saw_nothing && !channels.kind.has_own_scale() {
             self.picked = None;
             if self.survey.pick_departures(channels.view, channels.stored, wanted) {
                 scale = self.fit(channels);
             }
         }
-        if scale.curve.is_none() && channels.kind != Kind::ScaledColour {
+        if scale.curve.is_none() && !channels.kind.has_own_scale() {
             // What differs from a flat field only in single pixels gets a tail to itself.
             let level = self.survey.runs().0.lows[0];
             let level = if self.valid > 0 { level } else { 0.0 };
@@ -172,13 +179,13 @@ impl<'a> Scaler<'a> {
 
     fn fit(&mut self, channels: &Channels<'_>) -> Scale {
         let is_float = cfg!(feature = "formats") && channels.view.sample.is_float();
-        let affine = match is_float && channels.kind != Kind::ScaledColour {
+        let affine = match is_float && !channels.kind.has_own_scale() {
             true => self.normalisation(channels),
             false => Affine::IDENTITY,
         };
         self.record(channels, affine);
         let (runs, count) = self.survey.runs();
-        if channels.kind == Kind::ScaledColour
+        if channels.kind.has_own_scale()
             && is_well_exposed(&runs.lows[..count], &runs.highs[..count])
         {
             return Scale::of(affine);

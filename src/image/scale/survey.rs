@@ -41,9 +41,13 @@ impl<'a> Survey<'a> {
         let room = Self::room(shape);
         // Curves are applied to the ends of the runs in whole vectors.
         let [lows, highs, steps] = [(); 3].map(|()| arena.take(room.next_multiple_of(RUN)));
-        let mask = mask.filter(|_| cfg!(feature = "masks"));
         let runs = Runs { lows, highs, steps };
         Self { shape, mask, pixels: arena.take(room), picked: 0, runs, recorded: 0 }
+    }
+
+    /// As the field, but plainly `None` in a build without masks.
+    fn mask(&self) -> Option<&'a [u8]> {
+        self.mask.filter(|_| cfg!(feature = "masks"))
     }
 
     /// Picks up to `wanted` of the `valid` pixels: one from each equal share of them, at a place
@@ -51,7 +55,7 @@ impl<'a> Survey<'a> {
     pub(super) fn pick(&mut self, wanted: usize, valid: usize) {
         self.picked = wanted.min(valid);
         let mut valid_pixels =
-            self.mask.map(|mask| (0_u32..).zip(mask).filter(|(_, valid)| **valid != 0));
+            self.mask().map(|mask| (0_u32..).zip(mask).filter(|(_, valid)| **valid != 0));
         let (each, mut passed) = (valid / self.picked.max(1), 0);
         let longer = valid - each * self.picked;
         for (share, pixel) in self.pixels[..self.picked].iter_mut().enumerate() {
@@ -74,7 +78,7 @@ impl<'a> Survey<'a> {
         room: usize,
     ) -> bool {
         let (shape, kept) = (self.shape, self.shape.position(self.pixels[0] as usize));
-        let mut levels = [0.0; 3];
+        let (mask, mut levels) = (self.mask(), [0.0; 3]);
         levels
             .iter_mut()
             .zip(channels)
@@ -86,7 +90,7 @@ impl<'a> Survey<'a> {
                     .iter()
                     .zip(levels)
                     .any(|(&channel, level)| view.value([x, y, z], channel) != level)
-                    && self.mask.is_none_or(|mask| mask[row * shape.width + x] != 0)
+                    && mask.is_none_or(|mask| mask[row * shape.width + x] != 0)
             };
             (0..shape.width).find(departs).map(|x| (row * shape.width + x) as u32)
         });
@@ -116,7 +120,7 @@ impl<'a> Survey<'a> {
             let start = x.saturating_sub(RUN / 2).min(self.shape.width - length + 1) & !1;
             let length = length.min(self.shape.width - start);
             read([start, y, z], length, &mut values);
-            let valid = self.mask.map(|mask| &mask[self.shape.index([start, y, z])..]);
+            let valid = self.mask().map(|mask| &mask[self.shape.index([start, y, z])..]);
             for values in &mut values[..channels] {
                 // The picked pixel stands in for those that are masked or beyond the row.
                 let own = values[x - start];

@@ -71,7 +71,8 @@ impl<'a> Pyramid<'a> {
 
     /// Gives each cell that straddles a clean edge the colour of its nearer side.
     pub fn sharpen(&mut self, runner: &Runner<'_>) -> Result<()> {
-        for mut sharp in core::mem::take(&mut self.sharp).into_iter().flatten() {
+        for pass in 0..self.cells().shape().axes() - 1 {
+            let Some(mut sharp) = self.sharp[pass].take() else { break };
             sharpen(self.cells(), &mut sharp, &runner.part(0.0, 0.0))?;
             self.replace_cells(sharp.finish());
         }
