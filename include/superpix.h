@@ -96,6 +96,11 @@
 #define SPX_MAX_ERGC_ITERATIONS 1000
 
 /**
+ * The fewest superpixels that objects are merged from, and the usual bound on their number.
+ */
+#define SPX_DEFAULT_MOST_OBJECTS 400
+
+/**
  * The outcome of a call: 0 for success, and one code for each cause of failure.
  * Codes never change between releases.
  */
@@ -281,6 +286,18 @@ enum spx_status
      * `depth_weight` is not between 0 and 100.
      */
     SPX_STATUS_DEPTH_WEIGHT = 43,
+    /**
+     * `detail` is not between 0 and 1.
+     */
+    SPX_STATUS_DETAIL = 44,
+    /**
+     * The height of a cut is NaN.
+     */
+    SPX_STATUS_HEIGHT = 45,
+    /**
+     * A position lies outside the image.
+     */
+    SPX_STATUS_POSITION = 46,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -331,6 +348,14 @@ enum spx_ergc_potential
      * The length of the gradient: the paper's baseline GrB, which leaks across contours.
      */
     SPX_ERGC_POTENTIAL_GRADIENT = 1,
+    /**
+     * The probability of a boundary, so that regions meet on contours whatever colours they hold.
+     */
+    SPX_ERGC_POTENTIAL_EDGES = 2,
+    /**
+     * `Edges` from markers, and otherwise `Colour`.
+     */
+    SPX_ERGC_POTENTIAL_DEFAULT = 3,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -445,6 +470,32 @@ enum spx_format
 typedef enum spx_format spx_format;
 #else
 typedef int32_t spx_format;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+/**
+ * How regions merge into a hierarchy.
+ */
+enum spx_merging
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : int32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    /**
+     * Every level is superpixels of about one size. Heights rank the boundaries of one picture.
+     */
+    SPX_MERGING_EVEN = 0,
+    /**
+     * Regions grow to any size. A height is about the chance that a person would keep the two
+     * sides apart, in any picture.
+     */
+    SPX_MERGING_OBJECTS = 1,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum spx_merging spx_merging;
+#else
+typedef int32_t spx_merging;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
@@ -1161,9 +1212,9 @@ typedef struct spx_options {
      */
     float region_size;
     /**
-     * Unused, and 0. It fills the struct, so that no later field lies in this size's padding.
+     * An `spx_merging`: how the hierarchy is made, if `spx_extras` asks for one.
      */
-    int32_t reserved;
+    int32_t merging;
 } spx_options;
 
 /**
@@ -1277,7 +1328,7 @@ typedef struct spx_merge {
     int32_t nodes[2];
     /**
      * The strength of the boundary between them. It never falls from one merge to the next. It
-     * is above 0 and at most 1, or infinite where separate pieces of a mask join.
+     * is from 0 to 1, or infinite where separate pieces of a mask join.
      */
     float height;
 } spx_merge;
@@ -1837,8 +1888,8 @@ spx_status spx_cluster(const struct spx_graph *graph,
                        size_t *count);
 
 /**
- * Sets `*bytes` to the workspace that `spx_hierarchy_cut` and `spx_hierarchy_strength` need for
- * so many merges.
+ * Sets `*bytes` to the workspace that `spx_hierarchy_cut`, `spx_hierarchy_cut_at`,
+ * `spx_hierarchy_strength` and `spx_hierarchy_nested` need for so many merges.
  */
 SPX_API spx_status spx_hierarchy_workspace_size(size_t merge_count, size_t *bytes);
 
@@ -1863,6 +1914,44 @@ spx_status spx_hierarchy_cut(const struct spx_hierarchy *hierarchy,
                              size_t *regions);
 
 /**
+ * As `spx_hierarchy_cut`, after every merge up to and at a `height`. Separate pieces of the mask
+ * stay apart at any height.
+ */
+SPX_API
+spx_status spx_hierarchy_cut_at(const struct spx_hierarchy *hierarchy,
+                                float height,
+                                void *workspace,
+                                size_t workspace_size,
+                                int32_t *labels,
+                                size_t label_capacity,
+                                size_t *regions);
+
+/**
+ * Finds the nested regions under a pixel, from its finest region to the whole picture. `z` is 0 in
+ * a 2-D image.
+ *
+ * `ranks` has room for `rank_capacity` elements, at least one for each pixel. It gets the first of
+ * the regions that holds the pixel, or -1 if none does. So region `i` is the pixels with a rank
+ * from 0 to `i`. `heights` is null, or has room for `height_capacity` elements, at least one more
+ * than there are merges. It gets the height at which each region forms.
+ *
+ * `count` may be null. It gets the number of regions, which is 0 if the pixel is masked, or the
+ * amount that comes with a status.
+ */
+SPX_API
+spx_status spx_hierarchy_nested(const struct spx_hierarchy *hierarchy,
+                                size_t x,
+                                size_t y,
+                                size_t z,
+                                void *workspace,
+                                size_t workspace_size,
+                                int32_t *ranks,
+                                size_t rank_capacity,
+                                float *heights,
+                                size_t height_capacity,
+                                size_t *count);
+
+/**
  * Writes the boundaries of all levels as one map: for each pixel, the height at which it joins
  * the last of its next neighbours along x, y and z. That is 0 inside a finest region and beside
  * masked pixels.
@@ -1877,6 +1966,34 @@ spx_status spx_hierarchy_strength(const struct spx_hierarchy *hierarchy,
                                   float *strengths,
                                   size_t strength_capacity,
                                   size_t *written);
+
+/**
+ * Sets `*bytes` to the workspace that `spx_hierarchy_spread` needs. No label or merge is read.
+ */
+SPX_API
+spx_status spx_hierarchy_spread_workspace_size(const struct spx_hierarchy *hierarchy,
+                                               size_t *bytes);
+
+/**
+ * Spreads scribbles over the picture, from the hierarchy alone.
+ *
+ * `markers` has `marker_count` elements, one for each pixel: a label from 0 where it is scribbled,
+ * and a negative number elsewhere. `labels` has room for `label_capacity` elements, at least one
+ * for each pixel. A scribbled pixel keeps its label, and the others take that of their finest
+ * region. Masked pixels are -1, scribbled or not, and so is a piece of the mask with no scribble.
+ *
+ * `count` may be null. It gets one more than the highest label, or the amount that comes with a
+ * status.
+ */
+SPX_API
+spx_status spx_hierarchy_spread(const struct spx_hierarchy *hierarchy,
+                                const int32_t *markers,
+                                size_t marker_count,
+                                void *workspace,
+                                size_t workspace_size,
+                                int32_t *labels,
+                                size_t label_capacity,
+                                size_t *count);
 
 /**
  * A view of interleaved channels with no padding, such as a mask with one channel.
@@ -1987,6 +2104,35 @@ spx_status spx_explained_variation(const struct spx_label_map *map,
                                    size_t workspace_size,
                                    double *result,
                                    size_t *amount);
+
+/**
+ * Sets `*bytes` to the workspace that `spx_objects` needs, for any detail. No pixel is read.
+ */
+SPX_API
+spx_status spx_objects_workspace_size(const struct spx_image *image,
+                                      const struct spx_options *options,
+                                      size_t *bytes);
+
+/**
+ * Splits an image or volume into as many connected regions as it needs.
+ *
+ * `detail` runs from 0, which gives one region for each piece of the mask, to 1, which joins only
+ * flat areas. 0.5 with `SPX_METHOD_ACCURATE` comes closest to what people draw. The options'
+ * `count` bounds the number of regions. They are merged from that many superpixels, or from 400 if
+ * that is more.
+ *
+ * `labels` has room for `label_capacity` elements, at least one for each pixel. `count` may be
+ * null. It gets the number of regions, or the amount that comes with a status.
+ */
+SPX_API
+spx_status spx_objects(const struct spx_image *image,
+                       const struct spx_options *options,
+                       float detail,
+                       void *workspace,
+                       size_t workspace_size,
+                       int32_t *labels,
+                       size_t label_capacity,
+                       size_t *count);
 
 /**
  * Sets the defaults for `count` regions. `size` is `sizeof(spx_options)`.

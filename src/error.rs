@@ -98,6 +98,12 @@ pub enum Status {
     NoData = 42,
     /// `depth_weight` is not between 0 and 100.
     DepthWeight = 43,
+    /// `detail` is not between 0 and 1.
+    Detail = 44,
+    /// The height of a cut is NaN.
+    Height = 45,
+    /// A position lies outside the image.
+    Position = 46,
 }
 
 impl Status {
@@ -134,7 +140,6 @@ impl Status {
             Self::Method => c"the method is unknown",
             Self::Compactness => c"the compactness must lie between 0 and 1",
             Self::Threads => c"the number of threads must lie between 1 and 1024",
-            Self::Option => c"an option is out of range",
             Self::WrongMethod => c"an option or output belongs to another method",
             Self::Volume => c"this call takes 2-D images, not volumes",
             Self::ModelInput => c"the boundary model covers only 2-D colour and grey images",
@@ -151,6 +156,10 @@ impl Status {
             Self::RegionSize => c"region_size must be finite and at least 1",
             Self::MinArea => c"min_area must not exceed half the mean area of a region",
             Self::DepthWeight => c"depth_weight must lie between 0 and 100",
+            Self::Detail if cfg!(feature = "hierarchy") => c"detail must lie between 0 and 1",
+            Self::Height if cfg!(feature = "hierarchy") => c"the height is NaN",
+            Self::Position if cfg!(feature = "hierarchy") => c"the position lies outside the image",
+            Self::Option | Self::Detail | Self::Height | Self::Position => c"an option is out of range",
             Self::NoData => c"nodata suits only plain, RGB and Lab data",
         }
     }

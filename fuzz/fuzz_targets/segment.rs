@@ -95,7 +95,7 @@ unsafe fn run(draw: &mut Draw<'_>) {
     };
     let (mut seeds, mut markers) = (Vec::new(), Vec::new());
     if options.method == 2 && draw.flag() {
-        (ergc.potential, ergc.iterations) = (draw.code(2), draw.below(4));
+        (ergc.potential, ergc.iterations) = (draw.code(4), draw.below(4));
         [ergc.perturb_seeds, ergc.add_seeds, ergc.move_seeds] = [0; 3].map(|_| draw.code(2));
         match draw.below(3) {
             1 => seeds = (0..1 + draw.below(8)).map(|_| seed(draw)).collect(),

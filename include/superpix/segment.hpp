@@ -164,6 +164,17 @@ inline Result segment(const spx_image &image, const Options &options, Workspace 
     return count;
 }
 
+/// As many regions as the picture needs at a `detail` from 0 to 1, and at most the options' count.
+inline Result objects(const spx_image &image, const Options &options, double detail,
+                      Workspace &workspace, Output<int32_t> labels) {
+    const Result bytes = detail::size_for(spx_objects_workspace_size, image, options);
+    if (!bytes) return bytes;
+    labels.fit(detail::pixels(image));
+    return detail::call(spx_objects, &image, &options, static_cast<float>(detail),
+                        workspace.reserve(bytes.amount), bytes.amount, labels.data(),
+                        labels.capacity());
+}
+
 /// The count in `options` plays no part.
 inline Result edge_map(const spx_image &image, const Options &options, Workspace &workspace,
                        spx_edge_layout layout, Output<float> chances) {

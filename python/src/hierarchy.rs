@@ -3,7 +3,7 @@
 use crate::arrays::{Array, Output, dense};
 use crate::errors::refusal;
 use crate::label_map::{check, run, with_count};
-use crate::scalars::whole;
+use crate::scalars::{real, whole};
 use crate::workspace;
 use numpy::PyUntypedArrayMethods;
 use pyo3::prelude::*;
@@ -58,5 +58,53 @@ pub fn strength<'py>(labels: &Array<'py>, merges: &Array<'py>) -> PyResult<Array
     let mut output = Output::new(py, labels.shape())?;
     let strengths = output.slice();
     run(py, &map, size, |workspace| tree.strength(workspace, strengths))?;
+    Ok(output.into_array())
+}
+
+#[pyfunction]
+pub fn cut_at<'py>(
+    labels: &Array<'py>,
+    merges: &Array<'py>,
+    height: &Bound<'py, PyAny>,
+) -> PyResult<Array<'py>> {
+    let (py, height, (map, merges, size)) =
+        (labels.py(), real("height", height)? as f32, read(labels, merges)?);
+    let tree = Hierarchy { shape: map.shape, labels: map.labels, merges: &merges };
+    let mut output = Output::new(py, labels.shape())?;
+    let level = output.slice();
+    run(py, &map, size, |workspace| tree.cut_at(height, workspace, level))?;
+    Ok(output.into_array())
+}
+
+/// The ranks and the heights. The position is x, y and z.
+#[pyfunction]
+pub fn nested<'py>(
+    labels: &Array<'py>,
+    merges: &Array<'py>,
+    position: [usize; 3],
+) -> PyResult<(Array<'py>, Vec<f32>)> {
+    let (py, (map, merges, size)) = (labels.py(), read(labels, merges)?);
+    let tree = Hierarchy { shape: map.shape, labels: map.labels, merges: &merges };
+    let (mut output, mut heights) = (Output::new(py, labels.shape())?, vec![0.0; map.count]);
+    let ranks = output.slice();
+    let count = run(py, &map, size, |workspace| {
+        tree.nested(position, workspace, ranks, Some(&mut heights))
+    })?;
+    heights.truncate(count);
+    Ok((output.into_array(), heights))
+}
+
+#[pyfunction]
+pub fn spread<'py>(
+    labels: &Array<'py>,
+    merges: &Array<'py>,
+    markers: &Array<'py>,
+) -> PyResult<Array<'py>> {
+    let (py, (map, merges, _), markers) = (labels.py(), read(labels, merges)?, dense(markers)?);
+    let size = check(&map, hierarchy::spread_workspace_size(map.shape, merges.len()))?;
+    let tree = Hierarchy { shape: map.shape, labels: map.labels, merges: &merges };
+    let mut output = Output::new(py, labels.shape())?;
+    let spread = output.slice();
+    run(py, &map, size, |workspace| tree.spread(markers, workspace, spread))?;
     Ok(output.into_array())
 }

@@ -31,14 +31,16 @@ mod _native {
         },
         batch::segment_batch,
         graph::cluster,
-        hierarchy::{cut, strength},
+        hierarchy::{cut, cut_at, nested, spread, strength},
         metrics::{agreement, explained_variation, regularity},
         missing::{mask_missing_depth, mask_nodata},
         planes::planes,
-        segment::{edge_map, most_regions, segment, segment_frame, workspace_size},
+        segment::{edge_map, most_regions, objects, segment, segment_frame, workspace_size},
         watch::Stop,
     };
 
+    #[pymodule_export]
+    const DEFAULT_MOST_OBJECTS: usize = superpix::DEFAULT_MOST_OBJECTS;
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
 }

@@ -2,7 +2,7 @@
 
 use crate::arrays::{Array, dense, shape_of, values};
 use crate::errors::refusal;
-use crate::scalars::{self, FORMATS, METHODS, POTENTIALS, VECTORS, choose, real, whole};
+use crate::scalars::{self, FORMATS, MERGINGS, METHODS, POTENTIALS, VECTORS, choose, real, whole};
 use crate::threads::Threads;
 use crate::watch::Watch;
 use crate::workspace;
@@ -61,7 +61,7 @@ impl<'py> Problem<'py> {
             let view = || PyResult::Ok(values(value.cast()?, axes)?.view);
             let Options { ergc, cuts, .. } = &mut options;
             match keyword {
-                "format" | "progress" | "stop" => {}
+                "format" | "detail" | "progress" | "stop" => {}
                 "mask" => image.mask = Some(view()?),
                 "depth_map" => image.depth_map = Some(view()?),
                 "depth_weight" => image.depth_weight = real()?,
@@ -77,6 +77,7 @@ impl<'py> Problem<'py> {
                 "region_size" => options.region_size = Some(real()?),
                 "min_area" => options.min_area = Some(whole()?),
                 "method" => options.method = METHODS.find(keyword, value)?,
+                "merging" => options.merging = MERGINGS.find(keyword, value)?,
                 "compactness" => options.compactness = real()?,
                 "min_island_area" => options.min_island_area = whole()?,
                 "boundaries" => options.boundaries = boundaries(value, axes)?,
@@ -176,6 +177,7 @@ fn boundaries<'a>(value: &'a Bound<'_, PyAny>, axes: usize) -> PyResult<Boundari
 fn concerns(status: Status) -> (&'static [&'static str], &'static str) {
     match status {
         Status::Count | Status::TooManyPieces => (&["count", "region_size", "min_island_area"], ""),
+        Status::Detail => (&["detail"], ""),
         Status::RegionSize => (&["region_size"], ""),
         Status::MinArea => (&["min_area", "count", "region_size"], ""),
         Status::NoData => (&["nodata", "format"], ""),

@@ -8,9 +8,10 @@ use pyo3::types::{PyInt, PyString};
 use std::fmt::Debug;
 use std::sync::LazyLock;
 use superpix::analysis::{Outline, Pooling};
-use superpix::{ErgcPotential, Format, Method, Vectors};
+use superpix::{ErgcPotential, Format, Merging, Method, Vectors};
 
 pub static FORMATS: Names<Format> = Names::new();
+pub static MERGINGS: Names<Merging> = Names::new();
 pub static METHODS: Names<Method> = Names::new();
 pub static OUTLINES: Names<Outline> = Names::new();
 pub static POOLINGS: Names<Pooling> = Names::new();

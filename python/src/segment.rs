@@ -3,6 +3,7 @@
 use crate::arrays::{Array, Output, filled};
 use crate::hierarchy::{MergeRow, merge_row};
 use crate::problem::Problem;
+use crate::scalars::real;
 use numpy::{PyArray1, prelude::*};
 use pyo3::prelude::*;
 use superpix::hierarchy::Merge;
@@ -49,6 +50,19 @@ pub fn segment<'py>(
         })
     });
     Ok((labels.into_array(), distances.map(Output::into_array), rows.transpose()?))
+}
+
+#[pyfunction]
+pub fn objects<'py>(py: Python<'py>, problem: Problem<'py>) -> PyResult<Array<'py>> {
+    let (image, options) = problem.read()?;
+    let detail = real("detail", problem.setting("detail").unwrap_or(py.None().bind(py)))? as f32;
+    let size = problem.check(superpix::objects_workspace_size(&image, &options))?;
+    let mut output = Output::new(py, &problem.sides)?;
+    let labels = output.slice();
+    problem.run(&options, size, |options, workspace| {
+        superpix::objects_into(&image, options, detail, workspace, labels)
+    })?;
+    Ok(output.into_array())
 }
 
 #[pyfunction]

@@ -12,7 +12,7 @@ from ._arrays import Array, Labels
 from ._batch import segment_batch
 from ._errors import Error
 from ._native import VERSION
-from ._segment import edge_map, most_regions, segment
+from ._segment import edge_map, most_regions, objects, segment
 from ._settings import Settings
 
 __version__ = VERSION
@@ -30,6 +30,7 @@ __all__ = [
     "label_map",
     "metrics",
     "most_regions",
+    "objects",
     "segment",
     "segment_batch",
     "video",

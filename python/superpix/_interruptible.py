@@ -7,12 +7,15 @@ to stop, and is left to wind down by itself; it writes only to arrays that nobod
 
 import math
 import threading
+from collections.abc import Callable
+from typing import TypeVar
 
 from . import _native
 from ._arrays import Array
 from ._problem import Problem
 
 Outputs = tuple[Array, Array | None, Array | None]
+_Result = TypeVar("_Result")
 
 # The pixels from which a pass may take over 50 ms. Those of `ergc` are the longest.
 _LARGE_FOR_ERGC, _LARGE = 1 << 20, 1 << 24
@@ -22,6 +25,10 @@ _WAKE_SECONDS = 0.02
 
 def segment(problem: Problem, with_distances: bool = False, with_merges: bool = False) -> Outputs:
     """The labels, and if asked for, the distances and the merges."""
+    return run(problem, lambda given: _native.segment(given, with_distances, with_merges))
+
+
+def run(problem: Problem, call: Callable[[Problem], _Result]) -> _Result:
     samples, sides, settings = problem
     if (
         samples.size < _LARGE_FOR_ERGC
@@ -29,18 +36,18 @@ def segment(problem: Problem, with_distances: bool = False, with_merges: bool = 
         or settings.get("progress") is not None
         or threading.current_thread() is not threading.main_thread()
     ):
-        return _native.segment(problem, with_distances, with_merges)
-    return _segment_aside(problem, with_distances, with_merges)
+        return call(problem)
+    return _run_aside(problem, call)
 
 
-def _segment_aside(problem: Problem, with_distances: bool, with_merges: bool) -> Outputs:
+def _run_aside(problem: Problem, call: Callable[[Problem], _Result]) -> _Result:
     stop = problem[2]["stop"] = _native.Stop()
-    outcomes: list[Outputs | BaseException] = []
+    outcomes: list[_Result | BaseException] = []
     finished = threading.Event()
 
     def work() -> None:
         try:
-            outcomes.append(_native.segment(problem, with_distances, with_merges))
+            outcomes.append(call(problem))
         except BaseException as error:
             outcomes.append(error)
         finished.set()

@@ -41,6 +41,32 @@ def segment(
     return _interruptible.segment(describe(image, count, method, settings))[0]
 
 
+def objects(
+    image: ArrayLike,
+    detail: float = 0.5,
+    *,
+    method: str = "accurate",
+    count: float | None = None,
+    **settings: Unpack[Settings],
+) -> Labels:
+    """Returns as many connected regions as the picture needs, from 0, and -1 where it is left out.
+
+    Args:
+        image: A picture or volume, as for `segment`.
+        detail: From 0, which gives one region, to 1, which joins only flat areas. A half comes
+            closest to what people draw.
+        method: The method of the superpixels that are merged.
+        count: The most regions; 400 by default. They are merged from that many superpixels, or
+            from 400 if that is more. Raise it for a picture of many small things.
+        **settings: The further keywords of `segment`.
+    """
+    if count is None and settings.get("region_size") is None:
+        count = _native.DEFAULT_MOST_OBJECTS
+    problem = _, _, keywords = describe(image, count, method, settings)
+    keywords["detail"] = detail
+    return _interruptible.run(problem, _native.objects)
+
+
 def most_regions(
     image: ArrayLike,
     count: float | None = None,

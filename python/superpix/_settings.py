@@ -55,7 +55,8 @@ class SeededSettings(Common, total=False):
     """Those of `ergc` from the caller's seeds."""
 
     potential: str
-    """What it costs a region to grow: colour, or gradient."""
+    """What it costs a region to grow: colour, gradient or edges. By default edges from markers,
+    and otherwise colour."""
 
 
 class ErgcSettings(SeededSettings, total=False):

@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _interruptible
-from ._arrays import Labels, as_int32, complete, filled
+from ._arrays import Labels, as_int32, complete
+from ._label_maps import read_markers
 from ._problem import Problem, describe
 from ._settings import ErgcSettings, SeededSettings
 
@@ -57,12 +58,9 @@ def from_seeds(
 def from_markers(
     image: ArrayLike, markers: ArrayLike, **settings: Unpack[SeededSettings]
 ) -> Regions:
-    """Grows regions from scribbles: a map with labels from 0 on the seeds, and -1 elsewhere."""
-    dense = as_int32("markers", filled("markers", markers, -1))
-    problem = describe(image, int(dense.max(initial=0)) + 1, "ergc", settings, dense)
-    if dense.size and dense.min() >= 0:
-        raise ValueError(
-            "the markers label every pixel, so nothing is left to grow; an unlabelled pixel is -1"
-            " here, where scikit-image has 0, so pass its markers as markers.astype(int) - 1"
-        )
-    return _grow(problem)
+    """Grows regions from scribbles: a map with labels from 0 on the seeds, and -1 elsewhere.
+
+    They meet on the likeliest boundaries. `potential="colour"` grows them as in the paper.
+    """
+    dense = read_markers(markers)
+    return _grow(describe(image, int(dense.max(initial=0)) + 1, "ergc", settings, dense))

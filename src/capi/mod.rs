@@ -16,6 +16,7 @@ mod hierarchy;
 mod image;
 mod label_map;
 mod metrics;
+mod objects;
 mod options;
 mod packed;
 #[cfg(all(feature = "panic-handler", not(any(feature = "std", test))))]
@@ -27,4 +28,4 @@ mod video;
 
 pub use self::{analysis::*, callbacks::*, cuts::*, ergc::*, graph::*, hierarchy::*, metrics::*};
 pub use self::{edge_map::*, image::*, label_map::*, options::*, segment::*, status::*, video::*};
-pub use packed::*;
+pub use self::{objects::*, packed::*};

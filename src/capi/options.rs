@@ -5,7 +5,8 @@ use super::callbacks::{Callback, spx_parallel_for, spx_progress};
 use super::status::status_of;
 use super::versioned::Versioned;
 use super::{spx_cuts_options, spx_ergc_options, spx_view};
-use crate::{Boundaries, Execution, Options, ParallelFor, Progress, Result, Shape, Status};
+use crate::{Boundaries, Execution, Merging, Options, ParallelFor, Progress};
+use crate::{Result, Shape, Status};
 use core::ffi::c_void;
 use core::ptr;
 
@@ -67,8 +68,8 @@ pub struct spx_options {
     pub min_area: isize,
     /// Unless it is 0, the side of a mean region in pixels, in place of `count`, which must be 0.
     pub region_size: f32,
-    /// Unused, and 0. It fills the struct, so that no later field lies in this size's padding.
-    pub reserved: i32,
+    /// An `spx_merging`: how the hierarchy is made, if `spx_extras` asks for one.
+    pub merging: i32,
 }
 
 /// Sets the defaults for `count` regions. `size` is `sizeof(spx_options)`.
@@ -105,7 +106,7 @@ unsafe impl Versioned for spx_options {
             progress_user: ptr::null_mut(),
             min_area: -1,
             region_size: 0.0,
-            reserved: 0,
+            merging: Merging::Even as i32,
         }
     }
 }
@@ -152,6 +153,10 @@ impl spx_options {
             cuts: (!given.cuts.is_null())
                 .then(|| unsafe { spx_cuts_options::read(given.cuts) })
                 .transpose()?,
+            merging: match cfg!(feature = "hierarchy") {
+                true => enumerator(given.merging, Status::Option)?,
+                false => Merging::Even,
+            },
             execution: Execution {
                 threads: given.threads,
                 parallel_for: given.parallel_for.map(|_| parallel_for),

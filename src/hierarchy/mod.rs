@@ -1,12 +1,16 @@
-//! Hierarchies of regions, as plain arrays: build one once, and cut it at any count.
+//! Hierarchies of regions, as plain arrays: build one once, and cut it at any count or height.
 //!
 //! Any method fills [`Outputs::merges`](crate::Outputs::merges). With the labels of the same call
 //! they make a [`Hierarchy`].
 
+mod meetings;
+mod nested;
 mod record;
+mod spread;
 mod strength;
 
-pub(crate) use record::complete;
+pub(crate) use record::{complete, link};
+pub use spread::spread_workspace_size;
 
 #[cfg(feature = "alloc")]
 use crate::analysis::inputs::Segmentation;
@@ -17,13 +21,13 @@ use crate::limits::MAX_REGIONS;
 use crate::workspace::{self, Arena};
 
 /// One step up a hierarchy.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 pub struct Merge {
     /// The nodes that join. Below the count they are regions; merge `i` makes node `count + i`.
     pub nodes: [i32; 2],
     /// The strength of the boundary between them. It never falls from one merge to the next. It
-    /// is above 0 and at most 1, or infinite where separate pieces of a mask join.
+    /// is from 0 to 1, or infinite where separate pieces of a mask join.
     pub height: f32,
 }
 
@@ -38,8 +42,8 @@ pub struct Hierarchy<'a> {
     pub merges: &'a [Merge],
 }
 
-/// The bytes of workspace that [`Hierarchy::cut`] and [`Hierarchy::strength`] need for so many
-/// merges.
+/// The bytes of workspace that [`Hierarchy::cut`], [`Hierarchy::cut_at`], [`Hierarchy::strength`]
+/// and [`Hierarchy::nested`] need for so many merges.
 pub fn workspace_size(merges: usize) -> Result<usize> {
     Status::NotBuilt.unless(cfg!(feature = "hierarchy"))?;
     Status::TooLarge.unless(merges < MAX_REGIONS)?;
@@ -92,6 +96,25 @@ impl Hierarchy<'_> {
         let mut labels = alloc::vec![0; self.labels.len()];
         let count = self.cut(count, &mut workspace, &mut labels)?;
         Ok(Segmentation { labels, count })
+    }
+
+    /// As [`cut`](Self::cut), after every merge up to and at a `height`. Separate pieces of the
+    /// mask stay apart at any height.
+    pub fn cut_at(&self, height: f32, workspace: &mut [u8], labels: &mut [i32]) -> Result<usize> {
+        Status::Height.unless(!height.is_nan())?;
+        self.cut(self.count_at(height), workspace, labels)
+    }
+
+    /// As [`cut_at`](Self::cut_at), with its own workspace and labels.
+    #[cfg(feature = "alloc")]
+    pub fn level_at(&self, height: f32) -> Result<Segmentation> {
+        Status::Height.unless(!height.is_nan())?;
+        self.level(self.count_at(height))
+    }
+
+    pub(crate) fn count_at(&self, height: f32) -> usize {
+        let made = self.merges.partition_point(|merge| merge.height <= height.min(f32::MAX));
+        self.merges.len() + 1 - made
     }
 
     fn finest(&self) -> LabelMap<'_> {

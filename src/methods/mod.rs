@@ -1,4 +1,4 @@
-//! The four methods, video and the edge map. Each is a recipe over the shared stages.
+//! The four methods, objects, video and the edge map. Each is a recipe over the shared stages.
 
 mod accurate;
 mod coverage;
@@ -7,6 +7,8 @@ mod dispatch;
 mod edge_map;
 mod ergc;
 mod fast;
+mod object_levels;
+mod objects;
 mod options;
 mod pipeline;
 mod prepare;
@@ -20,7 +22,10 @@ pub mod video;
 pub use cuts::CutsOptions;
 pub use edge_map::{EdgeLayout, edge_map, edge_map_workspace_size};
 pub use ergc::{ErgcOptions, ErgcPotential, MAX_ERGC_ITERATIONS, Seed, Seeds};
-pub use options::{Method, Options, Outputs};
+#[cfg(feature = "alloc")]
+pub use objects::objects;
+pub use objects::{DEFAULT_MOST_OBJECTS, objects_into, objects_workspace_size};
+pub use options::{Merging, Method, Options, Outputs};
 #[cfg(feature = "alloc")]
 pub use segment::segment;
 pub use segment::{most_regions, segment_into, workspace_size};

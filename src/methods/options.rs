@@ -22,6 +22,19 @@ pub enum Method {
     Cuts = 3,
 }
 
+/// How regions merge into a hierarchy.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, bytemuck::Contiguous)]
+#[repr(i32)]
+#[non_exhaustive]
+pub enum Merging {
+    /// Every level is superpixels of about one size. Heights rank the boundaries of one picture.
+    #[default]
+    Even = 0,
+    /// Regions grow to any size. A height is about the chance that a person would keep the two
+    /// sides apart, in any picture.
+    Objects = 1,
+}
+
 /// The settings of a segmentation. Only the count, or the region size, has no default.
 #[derive(Clone, Copy, Debug)]
 pub struct Options<'a> {
@@ -44,6 +57,8 @@ pub struct Options<'a> {
     pub ergc: Option<ErgcOptions<'a>>,
     /// The settings that only `Cuts` takes.
     pub cuts: Option<CutsOptions>,
+    /// How the hierarchy is made, if [`Outputs::merges`] asks for one.
+    pub merging: Merging,
     /// Threads, progress and vector instructions.
     pub execution: Execution<'a>,
 }
@@ -61,6 +76,7 @@ impl Options<'_> {
             boundaries: Boundaries::Default,
             ergc: None,
             cuts: None,
+            merging: Merging::Even,
             execution: Execution::default(),
         }
     }

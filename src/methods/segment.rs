@@ -1,7 +1,7 @@
 //! The call that segments an image, and what all methods share in it.
 
 use super::dispatch::with_recipe;
-use super::{Job, Options, Outputs, Preparation, Recipe, upper_levels};
+use super::{Job, Merging, Options, Outputs, Preparation, Recipe, object_levels, upper_levels};
 #[cfg(feature = "alloc")]
 use crate::analysis::inputs::Segmentation;
 use crate::error::{Result, Status, fit_output};
@@ -12,7 +12,7 @@ use crate::workspace::Arena;
 /// on the options, never on pixel values, so the image's views may be empty.
 pub fn workspace_size(image: &Image<'_>, options: &Options<'_>) -> Result<usize> {
     with_recipe(image, options, |recipe| {
-        Preparation::size(image, recipe.problem(), scratch_size(recipe))
+        Preparation::size(image, recipe.problem(), scratch_size(recipe, options))
     })
 }
 
@@ -46,9 +46,13 @@ pub fn segment(image: &Image<'_>, options: &Options<'_>) -> Result<Segmentation>
     Ok(Segmentation { labels, count })
 }
 
-fn scratch_size(recipe: &dyn Recipe) -> u64 {
+fn scratch_size(recipe: &dyn Recipe, options: &Options<'_>) -> u64 {
     let problem = recipe.problem();
-    let merging = if cfg!(feature = "hierarchy") { upper_levels::scratch_size(problem) } else { 0 };
+    let merging = match options.merging {
+        _ if !cfg!(feature = "hierarchy") => 0,
+        Merging::Even => upper_levels::scratch_size(problem),
+        Merging::Objects => object_levels::scratch_size(problem),
+    };
     recipe.scratch_size().max(merging).max(Job::balance_size(problem))
 }
 
@@ -73,7 +77,7 @@ fn run(
     outputs: Outputs<'_>,
 ) -> Result<usize> {
     with_recipe(image, options, |recipe| {
-        let (problem, scratch) = (recipe.problem(), scratch_size(recipe));
+        let (problem, scratch) = (recipe.problem(), scratch_size(recipe, options));
         let mut arena = Arena::checked(workspace, Preparation::size(image, problem, scratch)?)?;
         let mut outputs = fit_outputs(recipe, outputs)?;
         let preparation = Preparation::new_in(&mut arena, image, problem, scratch);
@@ -91,9 +95,12 @@ fn run(
         recipe.run(&job, scratch, &mut outputs)?;
         let ceiling = if recipe.caps_areas(&job) { job.bounds.ceiling } else { usize::MAX };
         let changed = job.balance(outputs.labels, ceiling, scratch, &mut |_| {});
-        let lacks_merges = cfg!(feature = "hierarchy") && (changed || !recipe.gives_merges());
-        if let Some(merges) = outputs.merges.filter(|_| lacks_merges) {
-            upper_levels::run(&job, scratch, outputs.labels, merges)?;
+        if let Some(merges) = outputs.merges.filter(|_| cfg!(feature = "hierarchy")) {
+            match options.merging {
+                Merging::Even if recipe.gives_merges() && !changed => {}
+                Merging::Even => upper_levels::run(&job, scratch, outputs.labels, merges)?,
+                Merging::Objects => object_levels::run(&job, scratch, outputs.labels, merges)?,
+            }
         }
         Ok(job.count)
     })

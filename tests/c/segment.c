@@ -120,6 +120,28 @@ static void extra_outputs(void) {
     TRY_WORKSPACES(bytes,
                    spx_hierarchy_strength(&hierarchy, workspace, size, strengths, PIXELS, &amount));
     for (int i = 0; i < PIXELS; i++) CHECK(strengths[i] >= 0 && strengths[i] <= 1);
+
+    TRY_WORKSPACES(bytes,
+                   spx_hierarchy_cut_at(&hierarchy, 1, workspace, size, labels, PIXELS, &amount));
+    check_labels(labels, PIXELS, 1);
+    TRY_WORKSPACES(bytes, spx_hierarchy_nested(&hierarchy, 0, 0, 0, workspace, size, labels, PIXELS,
+                                               strengths, PIXELS, &amount));
+    CHECK(labels[0] == 0 && strengths[0] == 0 && strengths[1] > 0);
+
+    int32_t markers[PIXELS];
+    for (int i = 0; i < PIXELS; i++) markers[i] = i == 0 ? 0 : i == PIXELS - 1 ? 1 : -1;
+    OK(spx_hierarchy_spread_workspace_size(&hierarchy, &bytes));
+    TRY_WORKSPACES(bytes, spx_hierarchy_spread(&hierarchy, markers, PIXELS, workspace, size, labels,
+                                               PIXELS, &amount));
+    check_labels(labels, PIXELS, 2);
+
+    OK(spx_objects_workspace_size(&image, &options, &bytes));
+    TRY_WORKSPACES(bytes,
+                   spx_objects(&image, &options, 0.9f, workspace, size, labels, PIXELS, &amount));
+    size_t found;
+    OK(spx_count_regions(labels, PIXELS, &found));
+    CHECK(found > 1 && found <= options.count);
+    check_labels(labels, PIXELS, found);
 }
 
 static void edge_maps(void) {

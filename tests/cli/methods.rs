@@ -48,6 +48,25 @@ fn several_counts_are_nested() {
 }
 
 #[test]
+fn a_detail_gives_the_library_s_objects() {
+    let desk = Desk::new();
+    desk.run("--detail 0.5 -w labels,strength");
+    let photo = image::load_from_memory(include_bytes!("../../src/bin/superpix/coffee.png"));
+    let photo = photo.unwrap().into_rgb8();
+    let image = Image::new(photo.as_raw(), Shape::image(600, 400), Format::Rgb);
+    let options = Options::new(400).with_method(superpix::Method::Accurate);
+    let found = superpix::objects(&image, &options, 0.5).unwrap();
+    assert!(desk.labels("coffee").as_slice().unwrap() == found.labels);
+    let strength = image::open(desk.output("coffee.strength.png")).unwrap().into_luma8();
+    assert!(distinct(strength.iter()) > found.count);
+
+    desk.run("--detail 1 -k 3 -m fast -w labels");
+    assert_eq!(distinct(desk.labels("coffee")), 3);
+    desk.assert_refuses("--detail 2", "detail must lie");
+    desk.assert_refuses("--detail 0.5 -k 9,3", "one count");
+}
+
+#[test]
 fn each_method_takes_its_own_options() {
     let desk = Desk::new();
     desk.copy("alpha.png", "a.png");

@@ -138,6 +138,18 @@ void reads_a_hierarchy() {
     check_labels(coarse.data(), pixels, 4);
     CHECK(superpix::hierarchy_strength(tree, workspace, strengths).value() == pixels);
     CHECK(*std::max_element(strengths.begin(), strengths.end()) == merges.back().height);
+
+    CHECK(superpix::hierarchy_cut_at(tree, merges[25].height, workspace, coarse).value() == 4);
+    const size_t nested =
+        superpix::hierarchy_nested(tree, 0, 0, 0, workspace, coarse, strengths).value();
+    CHECK(coarse[0] == 0 && strengths.size() == nested && strengths.back() == 1);
+    std::vector<int32_t> markers(pixels, -1);
+    markers.front() = 0;
+    markers.back() = 1;
+    CHECK(superpix::hierarchy_spread(tree, markers.data(), pixels, workspace, coarse).value() == 2);
+    check_labels(coarse.data(), pixels, 2);
+    CHECK(superpix::objects(colour(), 3, 1, workspace, coarse).value() == 3);
+    check_labels(coarse.data(), pixels, 3);
 }
 
 void analyses_a_label_map() {

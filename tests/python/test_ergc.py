@@ -82,7 +82,7 @@ def test_bad_points_are_explained(points: Any, message: str) -> None:
 
 
 def test_bad_settings_are_refused() -> None:
-    with pytest.raises(ValueError, match="one of colour, gradient, but is 'heat'"):
+    with pytest.raises(ValueError, match="one of colour, gradient, edges, default, but is 'heat'"):
         ergc(NOISE, 5, potential="heat")
     with pytest.raises(ValueError, match="out of range"):
         ergc(NOISE, 5, iterations=10**6)

@@ -65,6 +65,21 @@ inline cv::Mat segment(cv::InputArray image, const Options &options,
     return labels.reshape(1, pixels.dims, pixels.size.p);
 }
 
+/// Likewise, with as many regions as the picture needs at a `detail` from 0 to 1, and at most the
+/// options' count.
+inline cv::Mat objects(cv::InputArray image, double detail = 0.5,
+                       Options options = {SPX_DEFAULT_MOST_OBJECTS, SPX_METHOD_ACCURATE},
+                       cv::InputArray mask = cv::noArray(),
+                       cv::InputArray depth_map = cv::noArray()) {
+    const cv::Mat pixels = image.getMat();
+    const auto described = describe(pixels, mask.getMat(), depth_map.getMat());
+    Workspace workspace;
+    cv::Mat labels;
+    const Output<int32_t> output = detail::prepare(described, options, labels);
+    detail::checked(objects(described, options, detail, workspace, output));
+    return labels.reshape(1, pixels.dims, pixels.size.p);
+}
+
 /// CV_8UC1: 255 on the boundaries of the labels, and 0 elsewhere.
 inline cv::Mat boundary_mask(const cv::Mat &labels, spx_outline style = SPX_OUTLINE_THIN) {
     cv::Mat mask(labels.dims, labels.size.p, CV_8UC1);

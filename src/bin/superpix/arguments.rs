@@ -1,6 +1,7 @@
 //! The command line. The comments here are its help.
 
 use crate::error::Result;
+use clap::builder::ArgPredicate;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -48,8 +49,13 @@ pub struct Job {
     /// The fewest pixels in a region, up to half the mean [default: a tenth of the mean]
     #[arg(long, value_name = "PIXELS")]
     pub min_area: Option<usize>,
-    /// How to segment
+    /// Merge into objects, as many as the picture needs and at most the count: from 0, the fewest,
+    /// to 1. 0.5 is closest to what people draw
+    #[arg(short, long, conflicts_with_all = ["sequence", "markers"])]
+    pub detail: Option<f32>,
+    /// How to segment; with --detail the default is accurate
     #[arg(short, long, value_enum, default_value_t = Method::Fast)]
+    #[arg(default_value_if("detail", ArgPredicate::IsPresent, "accurate"))]
     pub method: Method,
     /// From 0, which hugs contours, to 1, which gives near squares
     #[arg(short, long, default_value_t = superpix::DEFAULT_COMPACTNESS)]
@@ -155,7 +161,7 @@ pub struct Ergc {
     /// but black. A .npy array has negative numbers where there is no seed
     #[arg(long, value_name = "MAP")]
     pub markers: Option<PathBuf>,
-    /// What it costs a region to grow [default: colour]
+    /// What it costs a region to grow [default: edges with --markers, or else colour]
     #[arg(long, value_enum)]
     pub potential: Option<Potential>,
     /// Leave the seeds on their grid, rather than step to the least variance
@@ -234,6 +240,8 @@ pub enum Potential {
     Colour,
     /// The length of the gradient
     Gradient,
+    /// The probability of a boundary
+    Edges,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, ValueEnum)]

@@ -15,7 +15,9 @@ pub struct Regions {
     pub levels: Vec<(usize, Segmentation)>,
     /// Empty unless they are to be written.
     pub distances: Vec<f32>,
-    /// Above the finest level.
+    /// The superpixels under objects, if their strength is to be written.
+    pub superpixels: Option<Vec<i32>>,
+    /// Above those, or else above the finest level.
     pub merges: Vec<Merge>,
     /// In a sequence, 1 for each label that is new in this frame.
     pub renewed: Option<Vec<u8>>,
@@ -53,6 +55,11 @@ impl<'a> Segmenter<'a> {
             |product: &Product| matches!(product, Product::Distances | Product::Strength);
         if job.sequence && (counts.len() > 1 || job.write.iter().any(is_extra)) {
             return Err("a sequence has one count, and neither distances nor strength".into());
+        }
+        if job.detail.is_some() && (counts.len() > 1 || job.write.contains(&Product::Distances)) {
+            return Err(
+                "with --detail there is one count, which is a bound, and no distances".into()
+            );
         }
         Ok(Self { job, counts, workspace: Vec::new(), sequence: None })
     }
@@ -95,6 +102,8 @@ impl<'a> Segmenter<'a> {
         let options = settings::options(self.job, count, maps);
         if self.job.sequence {
             self.frame(video, image, &options)
+        } else if let Some(detail) = self.job.detail {
+            self.objects(image, &options, detail)
         } else {
             self.still(image, &options)
         }
@@ -128,8 +137,35 @@ impl<'a> Segmenter<'a> {
         Ok(Regions {
             levels,
             distances: Vec::new(),
+            superpixels: None,
             merges: Vec::new(),
             renewed: Some(renewed),
+            remark: None,
+        })
+    }
+
+    fn objects(
+        &mut self,
+        image: &Image<'_>,
+        options: &Options<'_>,
+        detail: f32,
+    ) -> superpix::Result<Regions> {
+        let workspace =
+            grown(&mut self.workspace, superpix::objects_workspace_size(image, options)?);
+        let mut labels = vec![0; image.shape.pixels()];
+        let count = superpix::objects_into(image, options, detail, workspace, &mut labels)?;
+        let levels = vec![(options.count, Segmentation { labels, count })];
+        let (mut superpixels, mut merges) = (None, Vec::new());
+        if self.job.write.contains(&Product::Strength) {
+            let mut finest = self.still(image, &options.for_objects())?;
+            (superpixels, merges) = (Some(finest.levels.remove(0).1.labels), finest.merges);
+        }
+        Ok(Regions {
+            levels,
+            distances: Vec::new(),
+            superpixels,
+            merges,
+            renewed: None,
             remark: None,
         })
     }
@@ -159,6 +195,7 @@ impl<'a> Segmenter<'a> {
         Ok(Regions {
             levels,
             distances: distances.unwrap_or_default(),
+            superpixels: None,
             merges,
             renewed: None,
             remark: None,

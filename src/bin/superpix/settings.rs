@@ -5,7 +5,7 @@ use crate::array::Array;
 use crate::error::Result;
 use crate::maps::Maps;
 use superpix::{Boundaries, CutsOptions, ErgcOptions, ErgcPotential, Execution, Image, Method};
-use superpix::{Format, Options, Seeds, View};
+use superpix::{Format, Merging, Options, Seeds, View};
 
 /// What the channels mean to the library, and how many of them it takes.
 fn format(array: &Array) -> (Format, usize) {
@@ -68,6 +68,7 @@ pub fn options<'a>(job: &Job, count: usize, maps: &'a Maps) -> Options<'a> {
         },
         ergc: (job.ergc != Default::default()).then(|| ergc_options(&job.ergc, maps)),
         cuts: (job.cuts != Default::default()).then(|| cuts_options(&job.cuts)),
+        merging: Merging::Even,
         execution: Execution::rayon(),
     }
 }
@@ -76,7 +77,9 @@ fn ergc_options<'a>(given: &arguments::Ergc, maps: &'a Maps) -> ErgcOptions<'a> 
     ErgcOptions {
         potential: match given.potential {
             Some(Potential::Gradient) => ErgcPotential::Gradient,
-            Some(Potential::Colour) | None => ErgcPotential::Colour,
+            Some(Potential::Colour) => ErgcPotential::Colour,
+            Some(Potential::Edges) => ErgcPotential::Edges,
+            None => ErgcPotential::Default,
         },
         seeds: maps.markers.as_deref().map_or(Seeds::Grid, Seeds::Markers),
         perturb_seeds: !given.no_perturb_seeds,

@@ -11,7 +11,7 @@ mod seeding;
 pub use options::{ErgcOptions, ErgcPotential, MAX_ERGC_ITERATIONS, Seed, Seeds};
 
 use super::{Job, Options, Outputs, Problem, Recipe};
-use crate::boundary::Boundaries;
+use crate::boundary::{Boundaries, Source};
 use crate::error::{Result, Status};
 use crate::grow::{Growth, Refinement, first_seeds};
 use crate::image::{Image, LabCode};
@@ -35,11 +35,12 @@ pub(super) struct Ergc<'a> {
 
 impl<'a> Ergc<'a> {
     pub fn new(problem: Problem, image: &Image<'_>, options: &Options<'a>) -> Result<Self> {
+        let (settings, most_labels) = (options.ergc.unwrap_or_default().resolved(), options.count);
         let problem = match options.boundaries {
-            Boundaries::Default => problem,
+            Boundaries::Default if settings.potential != ErgcPotential::Edges => problem,
+            Boundaries::Default if !cfg!(feature = "model") => problem.with_edges(Source::Contrast),
             asked => problem.with_edges(asked.source(image)?),
         };
-        let (settings, most_labels) = (options.ergc.unwrap_or_default(), options.count);
         settings.check()?;
         let sized = options.region_size.is_some() || options.min_area.is_some_and(|area| area > 1);
         Status::WrongMethod.unless(!settings.is_seeded() || !sized)?;

@@ -11,10 +11,14 @@ pub const MAX_ERGC_ITERATIONS: usize = 1000;
 #[non_exhaustive]
 pub enum ErgcPotential {
     /// The squared distance from the pixel's colour to the region's mean so far (equation 3).
-    #[default]
     Colour = 0,
     /// The length of the gradient: the paper's baseline GrB, which leaks across contours.
     Gradient = 1,
+    /// The probability of a boundary, so that regions meet on contours whatever colours they hold.
+    Edges = 2,
+    /// `Edges` from markers, and otherwise `Colour`.
+    #[default]
+    Default = 3,
 }
 
 /// A pixel that a region grows from.
@@ -79,13 +83,23 @@ impl<'a> ErgcOptions<'a> {
     /// One march from these seeds.
     pub const fn seeded(seeds: Seeds<'a>) -> Self {
         Self {
-            potential: ErgcPotential::Colour,
+            potential: ErgcPotential::Default,
             seeds,
             perturb_seeds: true,
             add_seeds: false,
             move_seeds: false,
             iterations: 0,
         }
+    }
+
+    /// With the potential that the default comes to.
+    pub(super) fn resolved(self) -> Self {
+        let potential = match (self.potential, self.seeds) {
+            (ErgcPotential::Default, Seeds::Markers(_)) => ErgcPotential::Edges,
+            (ErgcPotential::Default, _) => ErgcPotential::Colour,
+            (named, _) => named,
+        };
+        Self { potential, ..self }
     }
 
     pub(super) fn is_seeded(&self) -> bool {

@@ -1,5 +1,5 @@
 //! The potentials on a picture or a volume (section 4.1): colour (equation 3) or gradient, with
-//! edges (equation 13) and the spatial constraint (equation 12).
+//! edges (equation 13), or edges alone; and the spatial constraint (equation 12).
 
 use super::{ErgcPotential, Job, Problem};
 use crate::defaults::DEFAULT_COMPACTNESS;
@@ -21,6 +21,10 @@ const FLOOR: f32 = 0.25 * UNIT;
 const CEILING: f32 = 1e12;
 /// The small constant of equation 13.
 const EPSILON: f32 = 0.003;
+
+/// The potential of a certain boundary, when only edges count. Even a faint one then outweighs
+/// the length of a path.
+const WALL: f32 = FLOOR * 1e6;
 
 /// The compactness that gives the paper's m = 10.
 pub(super) const PAPER_COMPACTNESS: f32 = 0.5;
@@ -59,7 +63,7 @@ impl<'a, const AXES: usize> Picture<'a, AXES> {
             level: Level::baseline(),
             gradients: arena.take(each_if(potential == ErgcPotential::Gradient)),
             edges: Samples::new_in(arena, &grid, if problem.has_edges() { AXES } else { 0 }),
-            peaks: arena.take(each_if(problem.has_edges())),
+            peaks: arena.take(each_if(problem.has_edges() && potential != ErgcPotential::Edges)),
             origins: arena.take(grid.vertices()),
             stiffness: 0.0,
         }
@@ -129,7 +133,8 @@ impl<const AXES: usize> CostField for Picture<'_, AXES> {
 
     fn advance(&mut self, front: &mut Front<'_>, means: Means<'_>, budget: usize) -> bool {
         let (grid, samples) = (self.grid, &*self.samples.values);
-        let plain = self.gradients.is_empty() && self.peaks.is_empty() && self.stiffness == 0.0;
+        let plain =
+            self.gradients.is_empty() && self.edges.values.is_empty() && self.stiffness == 0.0;
         if AXES == 2 && plain && means.quads == 1 {
             let mut potential = ColourPotential::<true> { samples, means, floor: FLOOR };
             return dispatch!(self.level, simd => front.advance(simd, &grid, &mut potential, budget));
@@ -178,6 +183,12 @@ impl<const AXES: usize> Potential for FullPotential<'_, AXES> {
     fn cost<S: Simd>(&self, simd: S, region: usize, source: usize, target: usize) -> f32 {
         let mut cost = match self.gradients.get(target) {
             Some(&gradient) => gradient,
+            None if self.peaks.is_empty() && !self.edges.is_empty() => {
+                let axis = self.grid.axis_between(source, target);
+                let root = f32::from(self.edges[source.min(target)][axis]) * (1.0 / 255.0);
+                let probability = root * root;
+                WALL * probability * probability
+            }
             None => self.colour.cost(simd, region, source, target),
         };
         if let Some(peak) = self.peak(source, target) {

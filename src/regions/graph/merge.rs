@@ -56,6 +56,18 @@ impl RegionGraph<'_> {
         policy: &mut impl MergePolicy,
         runner: &Runner<'_>,
     ) -> Result<()> {
+        self.merge_noting(target, policy, runner, |_, _| {})
+    }
+
+    /// Likewise. Before each merge `note` may ask for the pair, whose second region joins the first.
+    #[inline(always)]
+    pub fn merge_noting<P: MergePolicy>(
+        &mut self,
+        target: usize,
+        policy: &mut P,
+        runner: &Runner<'_>,
+        mut note: impl FnMut(&mut P, &dyn Fn() -> Neighbours),
+    ) -> Result<()> {
         let left = survivors(&self.parents[..self.numbered], self.means.areas);
         policy.start(left.map(|(_, area)| area).sum::<u32>() as f32 / target as f32);
         let (before, mut priced, mut tries) = (self.count, 0, USUAL_TRIES);
@@ -63,7 +75,8 @@ impl RegionGraph<'_> {
             runner.report((before - self.count) as f32 / (before - target) as f32)?;
             let quota = (self.count - target).min(self.count.div_ceil(ROUND_SHARE));
             let round = Round { priced, quota, tries };
-            let done = dispatch!(runner.level, simd => self.run_round(simd, round, policy));
+            let done =
+                dispatch!(runner.level, simd => self.run_round(simd, round, policy, &mut note));
             priced = self.sum_changed_borders();
             // If the cheap borders all meet at a few regions, one merge raises the cost of the
             // rest and a round does little. Trying more of them keeps the rounds few.
@@ -110,22 +123,33 @@ impl RegionGraph<'_> {
         &self,
         simd: S,
         policy: &impl MergePolicy,
+        regions: [u32; 2],
+        border: &Border,
+    ) -> u8 {
+        bucket(policy.cost(simd, &self.neighbours(simd, regions, border)))
+    }
+
+    #[inline(always)]
+    fn neighbours<S: Simd>(
+        &self,
+        simd: S,
         regions @ [a, b]: [u32; 2],
         &Border { length, evidence, .. }: &Border,
-    ) -> u8 {
+    ) -> Neighbours {
         let area = |region: u32| self.means.areas[region as usize] as i32 as f32;
         let areas = [area(a), area(b)];
         let distance = sqrt(simd, self.means.squared_distance(simd, a as usize, b as usize));
-        bucket(policy.cost(simd, &Neighbours { regions, areas, distance, length, evidence }))
+        Neighbours { regions, areas, distance, length, evidence }
     }
 
     /// Returns the number of merges made.
     #[inline(always)]
-    fn run_round<S: Simd>(
+    fn run_round<S: Simd, P: MergePolicy>(
         &mut self,
         simd: S,
         Round { priced, quota, tries }: Round,
-        policy: &mut impl MergePolicy,
+        policy: &mut P,
+        note: &mut impl FnMut(&mut P, &dyn Fn() -> Neighbours),
     ) -> usize {
         apart(
             simd,
@@ -159,6 +183,7 @@ impl RegionGraph<'_> {
                 continue;
             }
             let pair @ [kept, joined] = [a.min(b), a.max(b)];
+            note(policy, &|| self.neighbours(simd, pair, &border));
             self.parents[joined as usize] = kept;
             (self.changed[a as usize], self.changed[b as usize]) = (1, 1);
             policy.merged(pair, pair.map(|region| self.means.areas[region as usize]));

@@ -79,6 +79,11 @@ impl<'a> RegionGraph<'a> {
         self.count
     }
 
+    /// The borders between the regions left.
+    pub fn borders(&self) -> &[Border] {
+        &self.borders[..self.used]
+    }
+
     /// Whether any two regions are still known to touch.
     pub fn has_borders(&self) -> bool {
         self.used > 0

@@ -52,6 +52,17 @@ void takes_volumes_and_masks() {
     CHECK(same(superpix::segment(scene(90, 70), 8, mask) == -1, mask == 0));
 }
 
+void finds_objects() {
+    cv::Mat bgr(120, 160, CV_8UC3, cv::Scalar(200, 110, 40)),
+        left = cv::Mat::zeros(120, 160, CV_8UC1);
+    left.colRange(0, 70) = 255;
+    bgr.setTo(cv::Scalar(20, 60, 200), left);
+    const cv::Mat labels = superpix::objects(bgr);
+    check_regions(labels, bgr, 2);
+    CHECK(same(labels == labels.at<int32_t>(0, 0), left));
+    CHECK(same(superpix::objects(bgr, 0.5, 400, left) == 0, left));
+}
+
 void follows_a_video() {
     const cv::Mat wide = scene(130, 90);
     superpix::Workspace workspace;
@@ -151,6 +162,7 @@ int main() {
     takes_colour_as_bgr_on_any_threads();
     reads_regions_of_interest_in_place();
     takes_volumes_and_masks();
+    finds_objects();
     follows_a_video();
     names_what_it_refuses();
     takes_opencv_s_camera_formats();

@@ -172,6 +172,7 @@ fn write<'a>(
         Product::Polygons => polygons::geojson(map, &table()?, array.place.as_ref())?,
         Product::Distances => pictures::distances(&regions.distances, shape)?,
         Product::Strength => {
+            let labels = regions.superpixels.as_deref().unwrap_or(labels);
             pictures::strength(&Hierarchy { shape, labels, merges: &regions.merges })?
         }
     };
