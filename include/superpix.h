@@ -227,7 +227,7 @@ enum spx_status
      */
     SPX_STATUS_VOLUME = 28,
     /**
-     * The boundary model was asked for on an input that it does not cover.
+     * Not returned: the boundary model covers every input.
      */
     SPX_STATUS_MODEL_INPUT = 29,
     /**
@@ -699,12 +699,12 @@ enum spx_boundaries
 #endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
  {
     /**
-     * For `accurate` and `cuts`, the model where it covers the input and no side is under 16
-     * pixels, and otherwise local contrast. `ergc` uses none.
+     * For `accurate` and `cuts`, the model; but local contrast for a volume, or where a side is
+     * under 16 pixels. `ergc` uses none.
      */
     SPX_BOUNDARIES_DEFAULT = 0,
     /**
-     * The learned model, which covers 2-D colour and grey images without a depth map.
+     * The learned model, for any input. It sees a volume as slices.
      */
     SPX_BOUNDARIES_MODEL = 1,
     /**

@@ -68,7 +68,7 @@ pub enum Status {
     WrongMethod = 27,
     /// The call takes 2-D images only.
     Volume = 28,
-    /// The boundary model was asked for on an input that it does not cover.
+    /// Not returned: the boundary model covers every input.
     ModelInput = 29,
     /// An input array's length does not match the shape or count that goes with it.
     Length = 30,
@@ -142,7 +142,7 @@ impl Status {
             Self::Threads => c"the number of threads must lie between 1 and 1024",
             Self::WrongMethod => c"an option or output belongs to another method",
             Self::Volume => c"this call takes 2-D images, not volumes",
-            Self::ModelInput => c"the boundary model covers only 2-D colour and grey images",
+            Self::ModelInput => c"the boundary model does not cover this input",
             Self::Length => c"an array's length does not match its shape or count",
             Self::NoSeeds => c"there is no seed",
             Self::SeedRepeated => c"two seeds lie on the same pixel",

@@ -9,7 +9,7 @@ use fearless_simd::Level;
 use spin::mutex::SpinMutex;
 
 /// Waited for only to hand out the next item, never during work or a callback.
-type Lock<T> = SpinMutex<T>;
+pub(crate) type Lock<T> = SpinMutex<T>;
 
 /// Runs `task(0)` to `task(count - 1)`, in any order and on any threads, and returns when all
 /// have finished.

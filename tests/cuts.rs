@@ -14,11 +14,15 @@ promise_tests!(Method::Cuts, 100);
 
 const SHAPE: Shape = Shape::image(120, 90);
 
+/// With local contrast, so that no test depends on the model's weights.
 fn options(count: usize, cuts: CutsOptions) -> Options<'static> {
-    Options { cuts: Some(cuts), ..Options::new(count).with_method(Method::Cuts) }
+    Options {
+        cuts: Some(cuts),
+        boundaries: Boundaries::Contrast,
+        ..Options::new(count).with_method(Method::Cuts)
+    }
 }
 
-/// Two channels, which the model does not cover, so that no test depends on its weights.
 fn patchwork() -> Vec<u8> {
     picture(Content::Patches, SHAPE, 2, &mut Rng::with_seed(5))
 }
@@ -68,7 +72,7 @@ fn each_setting_counts() {
     let pixels = picture(Content::Noise, SHAPE, 2, &mut Rng::with_seed(5));
     let default = CutsOptions::default();
     let image = Image::plain(&pixels, SHAPE, 2);
-    let mut seen = vec![labels(&image, &Options::new(40).with_method(Method::Cuts))];
+    let mut seen = vec![labels(&image, &Options { cuts: None, ..options(40, default) })];
     assert!(seen[0] == labels(&image, &options(40, default)));
     for cuts in [
         CutsOptions { terminal_pairs: 1, ..default },

@@ -12,14 +12,15 @@ use fearless_simd::{dispatch, prelude::*};
 /// The distance, in feature levels, at which a boundary is as likely as not.
 const EVEN_ODDS: f32 = 80.0;
 
-/// Raises the edges to those of the channels from the `first` on, if there are any.
+/// Raises the edges along some `axes` to those of the channels from the `first` on, if there are any.
 pub(super) fn add(
     features: &Planes<'_>,
     first: usize,
+    axes: [bool; 3],
     edges: &mut PlanesMut<'_>,
     runner: &Runner<'_>,
 ) -> Result<()> {
-    if first >= features.channels {
+    if first >= features.channels || axes == [false; 3] {
         return Ok(());
     }
     let shape = features.shape;
@@ -28,6 +29,7 @@ pub(super) fn add(
         for (row, edges) in band {
             for (axis, bytes) in edges.chunks_mut(shape.width).enumerate() {
                 let (pairs, shift, next_row) = match axis {
+                    _ if !axes[axis] => continue,
                     0 => (shape.width - 1, 1, row),
                     1 if (row + 1) % shape.height != 0 => (shape.width, 0, row + 1),
                     2 if row + shape.height < shape.rows() => (shape.width, 0, row + shape.height),

@@ -2,6 +2,8 @@
 
 mod contrast;
 mod export;
+#[cfg(feature = "model")]
+mod learned;
 mod map;
 #[cfg(feature = "model")]
 mod model;
@@ -11,8 +13,6 @@ pub(crate) use export::write_probabilities;
 use crate::error::{Result, Status};
 use crate::image::{Image, PlanesMut, Raster, Sample, Shape, View};
 use crate::parallel::Runner;
-#[cfg(feature = "model")]
-use crate::workspace::Arena;
 
 /// In a narrower image the model sees mostly padding, and spends most of its time on it.
 const MODEL_CONTEXT: usize = 16;
@@ -21,11 +21,11 @@ const MODEL_CONTEXT: usize = 16;
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
 pub enum Boundaries<'a> {
-    /// For `Accurate` and `Cuts`, the model where it covers the input and no side is under 16
-    /// pixels, and otherwise local contrast. `Ergc` uses none.
+    /// For `Accurate` and `Cuts`, the model; but local contrast for a volume, or where a side is
+    /// under 16 pixels. `Ergc` uses none.
     #[default]
     Default,
-    /// The learned model, which covers 2-D colour and grey images without a depth map.
+    /// The learned model, for any input. It sees a volume as slices.
     Model,
     /// The difference between neighbouring pixels.
     Contrast,
@@ -41,7 +41,7 @@ pub enum Boundaries<'a> {
 #[derive(Clone, Copy)]
 pub(crate) enum Source {
     #[cfg(feature = "model")]
-    Model(&'static model::Network),
+    Model(learned::Learned),
     Contrast,
     Map,
 }
@@ -49,23 +49,18 @@ pub(crate) enum Source {
 impl Boundaries<'_> {
     /// The choice never depends on the build, so one call never gives other labels in another.
     pub(crate) fn source(&self, image: &Image<'_>) -> Result<Source> {
-        let covered = !image.shape.is_volume()
-            && image.depth_map.is_none()
-            && (image.is_colour() || image.channels == 1);
+        let shape = image.shape;
+        // On volumes the model is no better than local contrast, and slower.
+        let suits_model = !shape.is_volume() && shape.width.min(shape.height) >= MODEL_CONTEXT;
         match self {
             Self::PixelMap(view) | Self::PairMap(view) => {
                 Status::NotBuilt.unless(cfg!(feature = "formats") || !view.sample.is_float())?;
                 Status::Sample.unless(view.sample != Sample::I16).map(|()| Source::Map)
             }
             Self::Contrast => Ok(Source::Contrast),
-            Self::Default
-                if !covered || image.shape.width.min(image.shape.height) < MODEL_CONTEXT =>
-            {
-                Ok(Source::Contrast)
-            }
-            Self::Model if !covered => Err(Status::ModelInput.into()),
+            Self::Default if !suits_model => Ok(Source::Contrast),
             #[cfg(feature = "model")]
-            Self::Default | Self::Model => Ok(Source::Model(&model::PICTURES)),
+            Self::Default | Self::Model => Ok(Source::Model(learned::Learned::new(image))),
             #[cfg(not(feature = "model"))]
             Self::Default | Self::Model => Err(Status::ModelNotBuilt.into()),
         }
@@ -90,9 +85,7 @@ impl Source {
     pub fn scratch_size(self, shape: Shape, workers: usize) -> u64 {
         match self {
             #[cfg(feature = "model")]
-            Self::Model(network) => {
-                Arena::measure(|arena| model::Scratch::new_in(arena, network, shape, workers))
-            }
+            Self::Model(learned) => learned.scratch_size(shape, workers),
             Self::Contrast | Self::Map => 0,
         }
     }
@@ -101,7 +94,7 @@ impl Source {
     pub fn fill(
         self,
         boundaries: &Boundaries<'_>,
-        raster: &Raster<'_>,
+        (raster, region_area): (&Raster<'_>, usize),
         edges: &mut PlanesMut<'_>,
         scratch: &mut [u8],
         workers: usize,
@@ -109,21 +102,13 @@ impl Source {
     ) -> Result<()> {
         match (self, boundaries.map(raster.shape())) {
             #[cfg(feature = "model")]
-            (Self::Model(network), _) => {
-                let scratch = model::Scratch::new_in(
-                    &mut Arena::new(scratch),
-                    network,
-                    raster.shape(),
-                    workers,
-                );
-                model::predict(network, &raster.features, edges, scratch, runner)?;
-                // The model sees only colour.
-                contrast::add(&raster.features, 3, edges, runner)
+            (Self::Model(learned), _) => {
+                learned.fill(raster, region_area, edges, scratch, workers, runner)
             }
             (_, Some((view, channels))) => map::read(view, channels, raster.mask, edges, runner),
             (_, None) => {
                 edges.bytes.fill(0);
-                contrast::add(&raster.features, 0, edges, runner)
+                contrast::add(&raster.features, 0, [true; 3], edges, runner)
             }
         }
     }

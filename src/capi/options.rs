@@ -14,10 +14,10 @@ use core::ptr;
 #[derive(Clone, Copy, bytemuck::Contiguous)]
 #[repr(i32)]
 pub enum spx_boundaries {
-    /// For `accurate` and `cuts`, the model where it covers the input and no side is under 16
-    /// pixels, and otherwise local contrast. `ergc` uses none.
+    /// For `accurate` and `cuts`, the model; but local contrast for a volume, or where a side is
+    /// under 16 pixels. `ergc` uses none.
     Default = 0,
-    /// The learned model, which covers 2-D colour and grey images without a depth map.
+    /// The learned model, for any input. It sees a volume as slices.
     Model = 1,
     /// The difference between neighbouring pixels.
     Contrast = 2,

@@ -140,7 +140,14 @@ impl<'a> Preparation<'a> {
             convert(&mut features, scratch, LabCode::PERCEPTUAL, runner.part(0.0, 0.05))?;
             let raster = Raster { features: features.view(), edges: None, mask };
             let filling = runner.part(0.05, prepared);
-            source.fill(&options.boundaries, &raster, edges, scratch, problem.workers, &filling)?;
+            source.fill(
+                &options.boundaries,
+                (&raster, region_area),
+                edges,
+                scratch,
+                problem.workers,
+                &filling,
+            )?;
             if problem.code != LabCode::PERCEPTUAL {
                 convert(&mut features, scratch, problem.code, runner.part(prepared, prepared))?;
             }

@@ -23,6 +23,11 @@ const RUN: usize = 32;
 /// The pixels under a run of cells, and those to their right and below, as `[row][channel][x]`.
 type Patch = [[[u8; 2 * RUN + 1]; 3]; 3];
 
+/// The first planes, which are taken for colour or, if there are too few, for grey.
+pub(crate) fn planes_seen(features: &Planes<'_>) -> usize {
+    if features.channels < 3 { 1 } else { 3 }
+}
+
 /// Describes cells from `[x, y]` rightward. The outermost pixels repeat beyond the image.
 #[inline(always)]
 pub(super) fn describe(features: &Planes<'_>, [x, y]: [i32; 2], output: &mut [Block]) {
@@ -52,7 +57,7 @@ pub(super) fn describe(features: &Planes<'_>, [x, y]: [i32; 2], output: &mut [Bl
 fn gather(features: &Planes<'_>, [left, top]: [i32; 2], patch: &mut Patch) {
     let nearest = |position: i32, side: usize| (position.max(0) as usize).min(side - 1);
     for (y, channels) in (top..).zip(patch) {
-        for (channel, pixels) in channels.iter_mut().enumerate().take(features.channels) {
+        for (channel, pixels) in channels.iter_mut().enumerate().take(planes_seen(features)) {
             let row = features.row(nearest(y, features.shape.height), channel);
             let rest = usize::try_from(left).ok().and_then(|left| row.get(left..));
             match rest.and_then(<[u8]>::first_chunk) {

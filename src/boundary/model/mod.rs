@@ -14,14 +14,15 @@ mod stream;
 mod tests;
 mod trained;
 
-pub(crate) use network::Network;
-pub(crate) use trained::PICTURES;
+pub(super) use cells::planes_seen;
+pub(super) use stream::Stream;
+pub(super) use trained::PICTURES;
 
 use crate::error::Result;
 use crate::image::{Planes, PlanesMut, Shape};
 use crate::parallel::Runner;
 use crate::workspace::{Arena, PerWorker};
-use stream::{STRIP_WIDTH, Stream};
+use network::Network;
 
 /// Thinner bands would spend most of their time on their surroundings.
 const MIN_BAND_ROWS: usize = 64;
@@ -38,7 +39,7 @@ impl<'a> Scratch<'a> {
     }
 }
 
-/// Fills the two channels of `edges` from 2-D `features` of one or three channels.
+/// Fills the two channels of `edges` from 2-D `features`.
 ///
 /// Each byte is 255 times the square root of the probability that a boundary separates the pixel from
 /// its right neighbour, or in the second channel from its lower one. It is 0 without a neighbour.
@@ -53,10 +54,12 @@ pub(crate) fn predict(
     let rows = band_rows(shape, scratch.workers);
     let bands = edges.bytes.chunks_mut(rows * 2 * shape.width).enumerate();
     runner.for_each(bands, &mut scratch, |(index, band), scratch| {
-        let mut stream = Stream::new_in(&mut Arena::new(scratch), network, shape);
-        for left in (0..shape.width).step_by(STRIP_WIDTH) {
-            stream.predict_strip(level, features, [left, index * rows], band);
-        }
+        Stream::new_in(&mut Arena::new(scratch), network, shape).predict_band(
+            level,
+            features,
+            index * rows,
+            band,
+        );
         Ok(())
     })
 }

@@ -53,7 +53,7 @@ impl Ring<'_> {
     }
 }
 
-pub(super) struct Stream<'a> {
+pub(crate) struct Stream<'a> {
     network: &'a Network,
     rings: [Ring<'a>; MAX_STAGES],
 }
@@ -74,8 +74,20 @@ impl<'a> Stream<'a> {
         Self { network, rings }
     }
 
-    /// Fills the strip at `left` of a `band` of edges that starts at the even row `top`.
-    pub fn predict_strip(
+    /// Fills a `band` of edges that starts at the even row `top`.
+    pub fn predict_band(
+        &mut self,
+        level: Level,
+        features: &Planes<'_>,
+        top: usize,
+        band: &mut [u8],
+    ) {
+        for left in (0..features.shape.width).step_by(STRIP_WIDTH) {
+            self.predict_strip(level, features, [left, top], band);
+        }
+    }
+
+    fn predict_strip(
         &mut self,
         level: Level,
         features: &Planes<'_>,

@@ -1,4 +1,5 @@
 use super::network::{BLOCK, Block, Filter, Operation};
+use super::stream::STRIP_WIDTH;
 use super::*;
 use crate::{Execution, Status, Vectors};
 use alloc::{vec, vec::Vec};
