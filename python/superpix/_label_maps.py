@@ -147,10 +147,12 @@ def _counted(labels: Labels, count: float | None) -> float:
 
 def read_markers(markers: ArrayLike) -> Labels:
     """Scribbles: labels from 0, and -1 elsewhere."""
-    dense = _arrays.as_int32("markers", _arrays.filled("markers", markers, -1))
+    return _arrays.as_int32("markers", _arrays.filled("markers", markers, -1))
+
+
+def refuse_full_markers(dense: Labels) -> None:
     if dense.size and dense.flat[0] >= 0 and dense.min() >= 0:
         raise ValueError(
             "the markers label every pixel, so nothing is left to grow; an unlabelled pixel is -1"
             " here, where scikit-image has 0, so pass its markers as markers.astype(int) - 1"
         )
-    return dense

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _interruptible
 from ._arrays import Labels, as_int32, complete
-from ._label_maps import read_markers
+from ._label_maps import read_markers, refuse_full_markers
 from ._problem import Problem, describe
 from ._settings import ErgcSettings, SeededSettings
 
@@ -63,4 +63,6 @@ def from_markers(
     They meet on the likeliest boundaries. `potential="colour"` grows them as in the paper.
     """
     dense = read_markers(markers)
-    return _grow(describe(image, int(dense.max(initial=0)) + 1, "ergc", settings, dense))
+    problem = describe(image, int(dense.max(initial=0)) + 1, "ergc", settings, dense)
+    refuse_full_markers(dense)
+    return _grow(problem)

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _interruptible, _native
 from ._arrays import Array, Labels, as_int32, complete, dense
-from ._label_maps import read_labels, read_markers
+from ._label_maps import read_labels, read_markers, refuse_full_markers
 from ._problem import describe
 from ._settings import Settings
 
@@ -84,6 +84,7 @@ class Hierarchy:
             raise ValueError(
                 f"markers has shape {scribbles.shape}, but must have {self.labels.shape}"
             )
+        refuse_full_markers(scribbles)
         return _native.spread(self.labels, self.merges, scribbles)
 
     def strength(self) -> NDArray[np.float32]:
