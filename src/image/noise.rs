@@ -12,6 +12,8 @@ use fearless_simd::{Level, dispatch};
 const RUN: usize = 16;
 const RUNS: usize = 96;
 const BINS: usize = 128;
+/// Fewer cannot tell noise from a few edges.
+const FEWEST_DIFFERENCES: u16 = 16;
 /// Under this many levels, the stages cope with noise by themselves. Fitted.
 const SMOOTHED_NOISE: f32 = 5.0;
 /// Differences count in smoothing only up to this multiple of the noise, which spares edges. Fitted.
@@ -99,9 +101,13 @@ impl Noise {
     }
 }
 
-/// Interpolated within its bin, which is centred on a whole number.
+/// Interpolated within its bin, which is centred on a whole number. It is 0 for too few differences.
 fn median(histogram: &[u16; BINS]) -> f32 {
-    let mut rest = histogram.iter().sum::<u16>() as f32 / 2.0;
+    let differences: u16 = histogram.iter().sum();
+    if differences < FEWEST_DIFFERENCES {
+        return 0.0;
+    }
+    let mut rest = f32::from(differences) / 2.0;
     for (bin, &count) in histogram.iter().enumerate().filter(|(_, count)| **count > 0) {
         if rest <= f32::from(count) {
             let share = rest / f32::from(count);

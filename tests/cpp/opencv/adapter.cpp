@@ -153,7 +153,13 @@ void goes_from_depth_to_planes() {
     CHECK(camera.fx == 90 && camera.fy == 91 && camera.cx == 48 && camera.cy == 32);
     const std::vector<spx_plane> planes = superpix::planes(labels, depth, camera);
     CHECK(planes.size() == 24);
-    for (const spx_plane &plane : planes) CHECK(plane.normal[2] == -1 && plane.error == 0);
+    for (size_t region = 0; region < planes.size(); region++) {
+        const spx_plane &plane = planes[region];
+        const cv::Rect box = cv::boundingRect((labels == static_cast<int>(region)) & (depth > 0));
+        const bool is_line = box.width == 1 || box.height == 1;
+        CHECK(plane.normal[2] == (is_line ? 0 : -1) && plane.error == 0);
+        CHECK(plane.centroid[2] == (box.x < 41 ? 600 : 900));
+    }
 }
 
 }  // namespace
