@@ -103,7 +103,7 @@ route_fetched() {
     cmake -S app -B build -G Ninja -DSUPERPIX_MODEL=OFF
     RUSTFLAGS=$one_level cmake --build build
     segments build/app
-    python3 - "$root/src/boundary/model/weights.bin" "$work/host/rust/superpix.o" \
+    python3 - "$root/src/boundary/model/wide.bin" "$work/host/rust/superpix.o" \
         build/_deps/superpix-build/rust/superpix.o <<'END'
 import sys
 weights, whole, without = (open(path, "rb").read() for path in sys.argv[1:])

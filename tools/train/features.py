@@ -26,6 +26,15 @@ def grey_planes(grey: Array) -> Array:
     return np.stack([grey, neutral, neutral])
 
 
+def spread(values: Array, power: float) -> Array:
+    """Bytes by a rising curve that is steepest where the edges are, much like the library's."""
+    values = values.astype(np.float32)
+    slopes = np.linalg.norm(np.gradient(values), axis=0)
+    density, knots = np.histogram(values, 24, weights=slopes)
+    levels = np.concatenate([[0], np.cumsum(density**power)])
+    return np.asarray(np.interp(values, knots, 20 + 216 * levels / levels[-1]).round(), np.uint8)
+
+
 def contrast(first: Array, second: Array) -> Array:
     """A concave function, from 0 to 255, of the colour distance between pixels."""
     distance = np.abs(first - second).sum(axis=0, dtype=np.int16)

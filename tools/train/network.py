@@ -9,6 +9,9 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 INPUT_BITS = 6  # Fractional bits of the integer input.
+VALUE_BITS = 5  # Fractional bits of every layer's output, which is a byte.
+MIDDLE = 128  # The byte for 0 in an output that may be negative.
+MIDDLE_LOGIT = -3  # What an offset of 0 stands for.
 GAIN_BITS = 7  # Fractional bits of a contrast when the head's gain multiplies it.
 
 
@@ -17,7 +20,7 @@ class Layer:
     """A 3x3 convolution of the previous layer.
 
     With `skip`, its output is enlarged twice and added to that of the earlier layer so numbered.
-    A rectifier follows every layer but the last.
+    Such an output, and the last, may be negative; all others are rectified.
     """
 
     outputs: int
@@ -42,9 +45,19 @@ LAYERS = (
 )
 
 
+def zero_level(index: int) -> int:
+    """The byte that stands for 0 in the output of a layer's convolution."""
+    return MIDDLE if LAYERS[index].skip is not None or index == len(LAYERS) - 1 else 0
+
+
 def weight_bits(kernel: Tensor) -> int:
-    """The most fractional bits with which a kernel fits in signed bytes."""
-    return min(math.floor(math.log2(127 / kernel.detach().abs().max().item())), 12)
+    """The most fractional bits with which each weight, and the sum of each pair, fits a byte.
+
+    Processors without a four-way dot product add a pair's products in 16 bits.
+    """
+    kernel = kernel.detach()
+    largest = max(kernel.abs().max(), (kernel[:, ::2] + kernel[:, 1::2]).abs().max())
+    return min(math.floor(math.log2(127 / largest.item())), 12)
 
 
 class Network(nn.Module):
@@ -61,9 +74,9 @@ class Network(nn.Module):
             self.weights.append(spread * torch.randn(layer.outputs, inputs, 3, 3))
             self.biases.append(torch.zeros(layer.outputs))
             inputs = layer.outputs
-        self.weights[-1].data *= 0.1
-        self.biases[-1].data[:8] = -4.5
-        self.biases[-1].data[8:] = 1.0
+        self.weights[-1].data *= 0.05
+        self.biases[-1].data[:8] = -0.75
+        self.biases[-1].data[8:] = 0.5
 
     def kernel(self, index: int) -> Tensor:
         """A layer's weights as applied, on the grid of signed bytes once `rounded` is set."""
@@ -78,6 +91,14 @@ class Network(nn.Module):
             kernel = kernel + ((kernel * scale).round() / scale - kernel).detach()
         return kernel
 
+    def as_byte(self, values: Tensor, zero: int) -> Tensor:
+        """Rectifies a value that may not be negative. With `rounded`, makes it fit a byte."""
+        values = values if zero else values.relu_()
+        if self.rounded:  # The gradient passes straight through.
+            scale = 2**VALUE_BITS
+            values.data.mul_(scale).round_().clamp_(-zero, 255 - zero).div_(scale)
+        return values
+
     def forward(self, cells: Tensor) -> Tensor:
         cells = cells.permute(0, 3, 1, 2)
         values = cells / 2**INPUT_BITS
@@ -86,16 +107,16 @@ class Network(nn.Module):
             kernel = self.kernel(index).to(values.dtype, memory_format=torch.channels_last)
             bias = self.biases[index].to(values.dtype)
             values = functional.conv2d(values, kernel, bias, layer.stride, padding=min(index, 1))
+            values = self.as_byte(values, zero_level(index))
             if layer.skip is not None:
                 skip = outputs[layer.skip]
                 values = functional.interpolate(values, scale_factor=2)
                 if values.shape != skip.shape:
                     values = values[:, :, : skip.shape[2], : skip.shape[3]]
-                values = values + skip
-            if index < len(LAYERS) - 1:
-                values = values.relu_()
+                values = self.as_byte(values + skip, 0)
             outputs.append(values)
         # Each pair's logit is linear in its own contrast, which puts the peak on the right pair.
         offsets, gains = values.contiguous().chunk(2, dim=1)
         contrasts = cells[:, CONTRASTS, 1:-1, 1:-1].contiguous() / 2**GAIN_BITS
-        return functional.pixel_shuffle(offsets.float() + (gains * contrasts).float(), 2)
+        halves = offsets.float() + (gains * contrasts).float()
+        return functional.pixel_shuffle(2 * halves + MIDDLE_LOGIT, 2)

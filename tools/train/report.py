@@ -5,10 +5,11 @@ from collections.abc import Callable
 import cv2
 import numpy as np
 import torch
-from dataset import Photo, separation
+from crops import separation
 from features import Array, cells, colour_planes, grey_planes
 from integer import IntegerLayer, calibrate, predict
 from network import Network
+from pictures import Picture
 
 NOISE = 10  # Standard deviation, in 8-bit levels.
 
@@ -38,7 +39,7 @@ def rounding_error(network: Network, layers: list[IntegerLayer], planes: Array) 
     return np.asarray(np.abs(calibrate(logits[inner]) - predict(layers, planes)[inner]).ravel())
 
 
-def report(network: Network, layers: list[IntegerLayer], photos: list[Photo]) -> None:
+def report(network: Network, layers: list[IntegerLayer], photos: list[Picture]) -> None:
     random = np.random.default_rng(0)
     conditions: dict[str, Callable[[Array], Array]] = {
         "colour": colour_planes,
@@ -47,9 +48,11 @@ def report(network: Network, layers: list[IntegerLayer], photos: list[Photo]) ->
     }
     truths = [separation(photo.segmentations) for photo in photos]
     for name, convert in conditions.items():
-        inputs = [convert(photo.rgb) for photo in photos]
+        inputs = [convert(photo.pixels) for photo in photos]
         model = average_precision([predict(layers, planes) for planes in inputs], truths)
         baseline = average_precision([local_contrast(planes) for planes in inputs], truths)
         print(f"{name}: average precision {model:.4f}, local contrast {baseline:.4f}")
-    errors = np.concatenate([rounding_error(network, layers, colour_planes(p.rgb)) for p in photos])
+    errors = np.concatenate(
+        [rounding_error(network, layers, colour_planes(p.pixels)) for p in photos]
+    )
     print(f"integer against float, of 255: mean {errors.mean():.2f}, largest {errors.max():.1f}")

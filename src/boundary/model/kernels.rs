@@ -1,7 +1,8 @@
 //! The arithmetic on one row of one block of channels.
 
-use super::network::{BLOCK, Block, Filter};
-use fearless_simd::{i16x16, i16x32, i32x16, prelude::*};
+use super::dot;
+use super::network::{Block, Filter, MIDDLE};
+use fearless_simd::{i8x64, i32x16, prelude::*, u8x16, u16x32};
 
 /// The most outputs that a convolution computes at once. It rounds its work up to whole groups.
 pub(super) const MAX_GROUP: usize = 12;
@@ -14,13 +15,12 @@ pub(super) struct Window<'a> {
     pub stride: usize,
 }
 
-/// Fills `count` of `output`, and may spoil the rest of the last group. No value is below `floor`.
+/// Fills `count` of `output`, and may spoil the rest of the last group.
 #[inline(always)]
 pub(super) fn convolve<S: Simd>(
     simd: S,
     window: &Window<'_>,
     filter: &Filter,
-    floor: i16,
     output: &mut [Block],
     count: usize,
 ) {
@@ -33,14 +33,13 @@ pub(super) fn convolve<S: Simd>(
         (_, 1) => convolve_groups::<S, 2, 1>,
         (_, _) => convolve_groups::<S, 2, 2>,
     };
-    run(simd, window, filter, floor, output, count);
+    run(simd, window, filter, output, count);
 }
 
 fn convolve_groups<S: Simd, const GROUP: usize, const STRIDE: usize>(
     simd: S,
     window: &Window<'_>,
     filter: &Filter,
-    floor: i16,
     output: &mut [Block],
     count: usize,
 ) {
@@ -53,15 +52,18 @@ fn convolve_groups<S: Simd, const GROUP: usize, const STRIDE: usize>(
                 for (two, sums) in group.chunks_exact_mut(2).zip(sums.chunks_exact(2)) {
                     let first = sums[0] >> filter.shift;
                     let second = sums[1] >> filter.shift;
-                    let values = simd.saturating_narrow_i32x16(first, second);
-                    values.max(floor).store_slice(two.as_flattened_mut());
+                    let values: u16x32<S> =
+                        simd.saturating_narrow_i32x16(first, second).max(0).bitcast();
+                    let (first, second) = simd.split_u16x32(values);
+                    simd.saturating_narrow_u16x16(first, second)
+                        .store_slice(two.as_flattened_mut());
                 }
             }
         },
     );
 }
 
-/// The sums of a group of adjacent outputs. The trainer refuses weights that could overflow them.
+/// The sums of a group of adjacent outputs.
 #[inline(always)]
 fn sum_group<S: Simd, const GROUP: usize, const STRIDE: usize>(
     simd: S,
@@ -74,13 +76,14 @@ fn sum_group<S: Simd, const GROUP: usize, const STRIDE: usize>(
     for (index, row) in window.rows.iter().enumerate() {
         for (block, weights) in filter.weights[index * blocks..][..blocks].iter().enumerate() {
             let inputs = &row[block * window.pitch + first * STRIDE..][..(GROUP - 1) * STRIDE + 3];
-            let pairs: &[[i16; 2]] = inputs.as_flattened().as_chunks().0;
-            for (tap, weights) in weights.iter().enumerate() {
-                let weights = i16x32::from_fn(simd, |lane| weights[lane].into());
-                for (position, sum) in sums.iter_mut().enumerate() {
-                    let pair: i32 = bytemuck::cast(pairs[position * STRIDE * BLOCK / 2 + tap]);
-                    *sum += weights
-                        .pairwise_dot_product(i32x16::splat(simd, pair).bitcast::<i16x32<S>>());
+            let quads = inputs.as_flattened().as_chunks::<4>().0.as_chunks::<4>().0;
+            for (quad, columns) in weights.iter().enumerate() {
+                for (column, weights) in columns.iter().enumerate() {
+                    let weights = i8x64::from_slice(simd, weights);
+                    for (position, sum) in sums.iter_mut().enumerate() {
+                        *sum =
+                            dot::add(simd, *sum, quads[position * STRIDE + column][quad], weights);
+                    }
                 }
             }
         }
@@ -99,8 +102,13 @@ pub(super) fn merge<S: Simd>(
     output: &mut [Block],
 ) {
     for (x, (output, skip)) in output.iter_mut().zip(skip).enumerate() {
-        let coarse = i16x16::from_slice(simd, &coarse[(x + phase) / 2]);
-        let sum = simd.saturating_add_i16x16(coarse, i16x16::from_slice(simd, skip));
-        sum.max(0).store_slice(output);
+        let (coarse, middle) =
+            (u8x16::from_slice(simd, &coarse[(x + phase) / 2]), u8x16::splat(simd, MIDDLE));
+        let raised = simd.saturating_add_u8x16(
+            u8x16::from_slice(simd, skip),
+            simd.saturating_sub_u8x16(coarse, middle),
+        );
+        simd.saturating_sub_u8x16(raised, simd.saturating_sub_u8x16(middle, coarse))
+            .store_slice(output);
     }
 }

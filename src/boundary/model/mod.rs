@@ -7,6 +7,7 @@
 //! `tools/train/integer.py` is the reference, and describes the weights file.
 
 mod cells;
+mod dot;
 mod kernels;
 mod network;
 mod stream;

@@ -4,21 +4,25 @@
 pub(super) const BLOCK: usize = 16;
 
 /// One block of channels at one position.
-pub(super) type Block = [i16; BLOCK];
+pub(super) type Block = [u8; BLOCK];
 
-/// The weights from one pair of inputs to a block of outputs, as `[output][input]`.
-pub(super) type PairWeights = [i8; 2 * BLOCK];
+/// The byte that stands for 0 in a value that may be negative.
+pub(super) const MIDDLE: u8 = 128;
 
-/// The weights from three adjacent blocks of inputs to a block of outputs.
-pub(super) type RowWeights = [PairWeights; 3 * BLOCK / 2];
+/// The weights from four inputs to a block of outputs, as `[output][input]`.
+pub(super) type QuadWeights = [i8; 4 * BLOCK];
+
+/// The weights from three adjacent blocks of inputs to a block of outputs, as `[quad][column]`.
+pub(super) type RowWeights = [[QuadWeights; 3]; BLOCK / 4];
 
 /// What a stage makes of the one before it.
 #[derive(Clone, Copy)]
 pub(super) enum Operation {
     /// Describes 2x2 cells of pixels.
     Describe,
-    /// A 3x3 convolution with zeros outside the image.
-    Convolve { stride: i32, rectify: bool },
+    /// A 3x3 convolution with zeros outside the image. Limiting its output to a byte rectifies it,
+    /// unless the biases hold [`MIDDLE`], as they do before a merge and in the last stage.
+    Convolve { stride: i32 },
     /// Enlarges twice, adds an earlier stage, and rectifies.
     Merge { skip: usize },
 }
@@ -35,8 +39,8 @@ pub(super) const fn describe() -> Stage {
     Stage { operation: Operation::Describe, blocks: 1, scale: 1 }
 }
 
-pub(super) const fn convolve(channels: usize, scale: u32, stride: i32, rectify: bool) -> Stage {
-    Stage { operation: Operation::Convolve { stride, rectify }, blocks: channels / BLOCK, scale }
+pub(super) const fn convolve(channels: usize, scale: u32, stride: i32) -> Stage {
+    Stage { operation: Operation::Convolve { stride }, blocks: channels / BLOCK, scale }
 }
 
 pub(super) const fn merge(channels: usize, scale: u32, skip: usize) -> Stage {
@@ -53,7 +57,7 @@ impl Stage {
     pub const fn reads(self, position: i32) -> (i32, i32) {
         match self.operation {
             Operation::Describe => (position, position),
-            Operation::Convolve { stride, .. } => (stride * position - 1, stride * position + 1),
+            Operation::Convolve { stride } => (stride * position - 1, stride * position + 1),
             Operation::Merge { .. } => (position >> 1, position >> 1),
         }
     }

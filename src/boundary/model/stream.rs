@@ -142,7 +142,7 @@ impl<'a> Stream<'a> {
         let row = &mut ring.values[start..][..ring.row_length];
         let Some(source) = earlier.last() else {
             let cells = &mut row[..ring.columns.len()];
-            return cells::describe(features, [ring.columns.start, y], cells);
+            return cells::describe(simd, features, [ring.columns.start, y], cells);
         };
         if !(0..stage.side(features.shape.height)).contains(&y) {
             return row.fill([0; BLOCK]);
@@ -155,15 +155,13 @@ impl<'a> Stream<'a> {
             let (margin, output) = row.split_at_mut((x - ring.columns.start) as usize);
             match stage.operation {
                 Operation::Describe => {}
-                Operation::Convolve { stride, rectify } => {
+                Operation::Convolve { stride } => {
                     let rows = [0, 1, 2].map(|down| source.from([source_x, source_y + down], 0));
                     let window = Window { rows, pitch: source.pitch, stride: stride as usize };
-                    let floor = if rectify { 0 } else { i16::MIN };
                     kernels::convolve(
                         simd,
                         &window,
                         &self.network.filter(index, block),
-                        floor,
                         output,
                         count,
                     );

@@ -1,4 +1,4 @@
-use super::network::{BLOCK, Block, Filter, Operation};
+use super::network::{BLOCK, Block, Filter, MIDDLE, Operation};
 use super::stream::STRIP_WIDTH;
 use super::*;
 use crate::{Execution, Status, Vectors};
@@ -22,7 +22,10 @@ fn scratch_size(shape: Shape, workers: usize) -> u64 {
 
 /// The trainer's features and its edges for them.
 fn fixture() -> (Shape, Vec<u8>, Vec<u8>) {
-    let file = include_bytes!("../../../tests/fixtures/model.pgm");
+    let file = match cfg!(feature = "open-weights") {
+        true => include_bytes!("../../../tests/fixtures/model-open.pgm"),
+        false => include_bytes!("../../../tests/fixtures/model-wide.pgm"),
+    };
     let shape = Shape::image(101, 70);
     let rows = file.strip_prefix(b"P5 505 70 255\n").unwrap().chunks(5 * shape.width);
     let (features, edges): (Vec<_>, Vec<_>) = rows.map(|row| row.split_at(3 * shape.width)).unzip();
@@ -63,24 +66,30 @@ fn plain_block(maps: &[Map], x: i32, y: i32, block: usize) -> Block {
     let source = &maps[maps.len() - 1];
     match PICTURES.stages[maps.len()].operation {
         Operation::Describe => unreachable!(),
-        Operation::Convolve { stride, rectify } => {
+        Operation::Convolve { stride } => {
             let Filter { shift, biases: mut sums, weights } = PICTURES.filter(maps.len(), block);
             for (index, weights) in weights.iter().enumerate() {
                 let row = stride * y - 1 + (index / source.blocks) as i32;
                 let inputs =
                     [-1, 0, 1].map(|dx| source.at(stride * x + dx, row, index % source.blocks));
-                for (pair, weights) in inputs.as_flattened().chunks(2).zip(weights) {
-                    for (lane, &weight) in weights.iter().enumerate() {
-                        sums[lane / 2] += i32::from(weight) * i32::from(pair[lane % 2]);
+                for (quad, columns) in weights.iter().enumerate() {
+                    for (inputs, weights) in inputs.iter().zip(columns) {
+                        for (lane, &weight) in weights.iter().enumerate() {
+                            sums[lane / 4] +=
+                                i32::from(weight) * i32::from(inputs[4 * quad + lane % 4]);
+                        }
                     }
                 }
             }
-            sums.map(|sum| (sum >> shift).clamp(if rectify { 0 } else { -32768 }, 32767) as i16)
+            sums.map(|sum| (sum >> shift).clamp(0, 255) as u8)
         }
         Operation::Merge { skip } => {
             let coarse = source.at(x / 2, y / 2, block);
             let skip = maps[skip].at(x, y, block);
-            core::array::from_fn(|lane| coarse[lane].saturating_add(skip[lane]).max(0))
+            core::array::from_fn(|lane| {
+                (i16::from(coarse[lane]) - i16::from(MIDDLE) + i16::from(skip[lane])).clamp(0, 255)
+                    as u8
+            })
         }
     }
 }
@@ -95,7 +104,7 @@ fn plain_edges(features: &Planes<'_>) -> Vec<u8> {
         let mut map = Map { sides, blocks: stage.blocks, values };
         if maps.is_empty() {
             for (y, row) in (-1..).zip(map.values.chunks_mut(columns as usize + 2)) {
-                cells::describe(features, [-1, y], row);
+                dispatch!(Level::baseline(), simd => cells::describe(simd, features, [-1, y], row));
             }
         } else {
             for (x, y) in (0..rows).flat_map(|y| (0..columns).map(move |x| (x, y))) {
@@ -232,8 +241,8 @@ fn cancellation_is_reported() {
 
 #[test]
 fn scratch_is_bounded() {
-    assert!(scratch_size(Shape::image(20_000, 10_000), 1) < 2_500_000);
-    assert!(scratch_size(Shape::image(32, 32), 64) < 200_000);
+    assert!(scratch_size(Shape::image(20_000, 10_000), 1) < 1_300_000);
+    assert!(scratch_size(Shape::image(32, 32), 64) < 100_000);
 }
 
 #[test]

@@ -1,36 +1,13 @@
-"""BSDS500, and the augmented crops that the network learns from."""
-
-from dataclasses import dataclass
-from pathlib import Path
+"""The augmented crops that the network learns from."""
 
 import cv2
 import numpy as np
 from features import Array, cells, colour_planes, grey_planes
 from numpy.random import Generator
-from scipy.io import loadmat
+from pictures import UNKNOWN, Picture
 
 CROP = 128
 SPAN = 3  # Pairs in a row that the span targets cover.
-
-
-@dataclass
-class Photo:
-    rgb: Array
-    segmentations: list[Array]
-
-
-def load(folder: Path, split: str) -> list[Photo]:
-    photos = []
-    for path in sorted((folder / "images" / split).glob("*.jpg")):
-        bgr = cv2.imread(str(path))
-        if bgr is None:
-            raise SystemExit(f"cannot read {path}")
-        truths = loadmat(folder / "groundTruth" / split / f"{path.stem}.mat")["groundTruth"][0]
-        segmentations = [truth["Segmentation"][0, 0].astype(np.uint8) for truth in truths]
-        photos.append(Photo(cv2.cvtColor(bgr, cv2.COLOR_BGR2RGB), segmentations))
-    if not photos:
-        raise SystemExit(f"no photos in {folder / 'images' / split}")
-    return photos
 
 
 def separation(segmentations: list[Array], span: int = 1) -> Array:
@@ -49,13 +26,13 @@ def separation(segmentations: list[Array], span: int = 1) -> Array:
     return np.asarray(apart.sum(axis=1, dtype=np.uint8) / np.float32(len(labels)))
 
 
-def random_view(photo: Photo, random: Generator) -> Photo:
+def random_view(picture: Picture, random: Generator) -> Picture:
     """A square of CROP + 1 pixels, mirrored, and often scaled and turned."""
     side = CROP + 1
-    height, width, _ = photo.rgb.shape
+    height, width = picture.pixels.shape[:2]
     scale, angle = 1.0, 0.0
     if random.random() < 0.6:
-        low, high = (1.5, 4.0) if random.random() < 0.25 else (0.55, 1.5)
+        low, high = (1.5, 4.0) if random.random() < 0.2 else (0.55, 1.5)
         scale = np.exp(random.uniform(np.log(low), np.log(high)))
         angle = random.uniform(-np.pi, np.pi) if random.random() < 0.3 else random.normal(0, 0.15)
     cos, sin = np.cos(angle), np.sin(angle)
@@ -68,17 +45,17 @@ def random_view(photo: Photo, random: Generator) -> Photo:
     centre = random.uniform(reach / 2, size - reach / 2).clip(reach, size - reach).round()
     to_source = np.column_stack([linear, centre - linear @ [CROP / 2, CROP / 2]])
 
-    def warp(picture: Array, interpolation: int) -> Array:
+    def warp(plane: Array, interpolation: int) -> Array:
         flags = interpolation | cv2.WARP_INVERSE_MAP
         return cv2.warpAffine(
-            picture, to_source, (side, side), flags=flags, borderMode=cv2.BORDER_REFLECT
+            plane, to_source, (side, side), flags=flags, borderMode=cv2.BORDER_REFLECT
         )
 
-    segmentations = [warp(labels, cv2.INTER_NEAREST) for labels in photo.segmentations]
-    if scale > 1.5:  # Enlarged labels have staircases that the photo lacks.
+    segmentations = [warp(labels, cv2.INTER_NEAREST) for labels in picture.segmentations]
+    if scale > 1.5:  # Enlarged labels have staircases that the picture lacks.
         segmentations = [cv2.medianBlur(labels, 5) for labels in segmentations]
     smooth = cv2.INTER_CUBIC if scale > 1 else cv2.INTER_LINEAR
-    return Photo(warp(photo.rgb, smooth), segmentations)
+    return Picture(warp(picture.pixels, smooth), segmentations)
 
 
 def recolour(rgb: Array, random: Generator) -> Array:
@@ -108,15 +85,43 @@ def degrade(rgb: Array, random: Generator) -> Array:
     return rgb
 
 
-def example(photo: Photo, random: Generator) -> tuple[Array, Array, Array]:
-    """The network's input for a random crop, with its pair and span targets."""
-    view = random_view(photo, random)
-    rgb = recolour(view.rgb, random) if random.random() < 0.8 else view.rgb
-    rgb = degrade(rgb[:CROP, :CROP], random)
-    if random.random() < 0.12:
+def plain_planes(rgb: Array, random: Generator) -> Array:
+    """Three mixtures of the channels, as the library makes of an image with many."""
+    axes = np.linalg.qr(np.column_stack([np.ones(3), random.normal(size=(3, 2))]))[0].T
+    axes *= np.exp(random.normal([[-0.5], [0.2], [0.0]], 0.3)) * random.choice([-1, 1], (3, 1))
+    offsets = 128 - axes @ cv2.mean(rgb)[:3] + random.normal(0, 15, 3)
+    return cv2.transform(rgb, np.column_stack([axes, offsets])).transpose(2, 0, 1)
+
+
+def feature_planes(pixels: Array, random: Generator) -> Array:
+    """What the library might make of a crop, after its own choice of curve and white point."""
+    is_grey = pixels.ndim == 2
+    rgb = cv2.cvtColor(pixels, cv2.COLOR_GRAY2RGB) if is_grey else pixels
+    rgb = degrade(recolour(rgb, random) if random.random() < 0.75 else rgb, random)
+    kind = random.random()
+    if is_grey or kind < 0.13:
         grey = cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY)
-        planes = grey_planes(255 - grey if random.random() < 0.2 else grey)
-    else:
-        planes = colour_planes(rgb)
+        if random.random() < 0.5:
+            levels = np.exp(random.normal(0, 0.35, 7)).cumsum()
+            levels = np.interp(np.arange(256), np.linspace(0, 255, 7), levels - levels[0])
+            grey = cv2.LUT(grey, (255 * levels / levels[-1]).round().astype(np.uint8))
+        return grey_planes(255 - grey if random.random() < 0.15 else grey)
+    if kind < 0.18:
+        return plain_planes(rgb, random)
+    planes = colour_planes(rgb)
+    if kind < 0.28:
+        for plane, gain in zip(planes, random.uniform(1, 1.6, 3), strict=True):
+            plane[:] = (128 + gain * (plane - plane.mean())).clip(0, 255)
+    return planes
+
+
+def example(picture: Picture, random: Generator) -> tuple[Array, Array, Array]:
+    """The network's input for a random crop, with its pair and span targets, -1 where unknown."""
+    view = random_view(picture, random)
+    planes = feature_planes(view.pixels[:CROP, :CROP], random)
     pairs, spans = (separation(view.segmentations, n)[:, :CROP, :CROP] for n in (1, SPAN))
+    unknown = view.segmentations[0] == UNKNOWN
+    if unknown.any():
+        near = cv2.dilate(unknown.astype(np.uint8), np.ones((5, 5), np.uint8))[:CROP, :CROP] > 0
+        pairs[:, near] = spans[:, near] = -1
     return cells(planes), pairs, spans
