@@ -22,11 +22,11 @@ const FAST_CHARGE: f32 = 6.0;
 /// `accurate` has time for more seeds. Fitted.
 const FINE_SEEDS: f32 = 6.0;
 /// An edge map makes the merge more reliable than the march, so more is left to it. Fitted.
-const GUIDED_SEEDS: f32 = 10.0;
+const GUIDED_SEEDS: f32 = 13.0;
 /// With an edge map to follow, colour should bend the front less. Fitted.
 const GUIDED_FLOOR: f32 = 60.0;
 /// The charge falls to 0 on a likely boundary, so it can be high elsewhere. Fitted.
-const GUIDED_CHARGE: f32 = 24.0;
+const GUIDED_CHARGE: f32 = 36.0;
 
 /// A method's settings at the default compactness.
 #[derive(Clone, Copy)]
@@ -98,7 +98,7 @@ const HIGHEST_CHARGE: f32 = 36.0;
 const HIGHEST_CHARGE_3D: f32 = 24.0;
 /// The edge, in sixteenths of its range, that halves the charge on top of its linear fall. Faint
 /// edges are more often right than their probability says. Fitted.
-const HALVING_EDGE: f32 = 6.0;
+const HALVING_EDGE: f32 = 12.0;
 
 /// How much more shape counts against colour than by default: the odds of the compactness,
 /// relative to those of the default.
