@@ -15,7 +15,7 @@ use fearless_simd::Simd;
 type Weights = [f32; 9];
 
 /// With an edge map, which has already told texture from contours. Fitted.
-const GUIDED: Weights = [-10.554, 1.84, 0.793, 0.233, 0.002, -0.263, -0.448, 0.096, -0.076];
+const GUIDED: Weights = [-10.596, 1.836, 0.798, 0.231, 0.007, -0.269, -0.438, 0.104, -0.081];
 /// With local contrast, which counts only as far as it stands out from the clutter. Fitted.
 const PLAIN: Weights = [-9.553, 1.877, 1.096, 0.129, 0.261, -0.739, -1.809, 0.666, 0.127];
 
