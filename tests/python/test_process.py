@@ -13,6 +13,8 @@ import superpix
 NOISE = np.random.default_rng(0).integers(0, 256, (300, 400, 3), np.uint8)
 PREAMBLE = """
 import os, signal, threading, numpy as np, superpix
+# A shell's background job starts with the signal ignored.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 noise = np.random.default_rng(0).integers(0, 256, (300, 400, 3), np.uint8)
 """
 
