@@ -155,6 +155,7 @@ impl Tiles<'_> {
             Ok(())
         })?;
 
+        places.fill(0);
         let means = SharedMeans::new(graph.means());
         let marched = Marched { cells, labels: shared, means, seeds, places: shareable(places) };
         self.heal_seams(&marched, workers, &runner.part(0.8, 0.8))?;
