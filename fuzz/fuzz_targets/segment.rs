@@ -1,4 +1,5 @@
-//! Segmentation, video and edge maps, over shapes, strides, formats, masks, seeds and options.
+//! Segmentation, video, objects and edge maps, over shapes, strides, formats, masks, seeds and
+//! options.
 
 #![no_main]
 
@@ -203,7 +204,9 @@ unsafe fn run(draw: &mut Draw<'_>) {
                     || probabilities[..pixels].iter().all(|value| (0.0..=1.0).contains(value))
             );
         },
+        7 => unsafe { find_objects(draw, &image, &options, shape) },
         _ => unsafe {
+            options.merging = draw.code(2);
             let Some(mut work) =
                 draw.workspace(|bytes| spx_workspace_size(&image, &options, bytes))
             else {
@@ -260,6 +263,7 @@ unsafe fn run(draw: &mut Draw<'_>) {
                         || status == Status::Ok && piece_areas(&cut, -1, shape).len() == level,
                     "{status:?}"
                 );
+                scribble(draw, &tree, &labels);
             }
             if draw.flag() {
                 let other = spx_options {
@@ -271,6 +275,44 @@ unsafe fn run(draw: &mut Draw<'_>) {
             }
             check(&image, labels, found);
         },
+    }
+}
+
+/// Objects are connected, and no more than the count.
+unsafe fn find_objects(
+    draw: &mut Draw<'_>,
+    image: &spx_image,
+    options: &spx_options,
+    shape: Shape,
+) {
+    let size = |bytes| unsafe { spx_objects_workspace_size(image, options, bytes) };
+    let Some(mut work) = draw.workspace(size) else { return };
+    let (mut labels, mut found) = (marked(draw.room(shape.pixels())), 0);
+    let (detail, room, output) = (draw.float(1.0), work.as_mut_ptr().cast(), labels.as_mut_ptr());
+    let status = unsafe {
+        spx_objects(image, options, detail, room, work.len(), output, labels.len(), &mut found)
+    };
+    if succeeded(status, &labels) {
+        assert_eq!(piece_areas(&labels, -1, shape).len(), found);
+        assert!(options.count == 0 || found <= options.count);
+    }
+}
+
+/// A scribbled pixel keeps its label, unless it is masked.
+unsafe fn scribble(draw: &mut Draw<'_>, tree: &spx_hierarchy, finest: &[i32]) {
+    let size = |bytes| unsafe { spx_hierarchy_spread_workspace_size(tree, bytes) };
+    let Some(mut work) = draw.workspace(size) else { return };
+    let pixels = finest.len();
+    let markers = draw.runs(pixels, |draw| draw.code(7).saturating_sub(3).max(-1));
+    let (mut labels, mut found) = (marked::<i32>(pixels), 0);
+    let (given, room, output) = (markers.as_ptr(), work.as_mut_ptr().cast(), labels.as_mut_ptr());
+    let status = unsafe {
+        spx_hierarchy_spread(tree, given, pixels, room, work.len(), output, pixels, &mut found)
+    };
+    if succeeded(status, &labels) {
+        for ((&label, &marker), &region) in labels.iter().zip(&markers).zip(finest) {
+            assert!(if region < 0 { label == -1 } else { marker < 0 || label == marker });
+        }
     }
 }
 
