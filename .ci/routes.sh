@@ -111,6 +111,19 @@ assert weights[4096:8192] in whole and weights[4096:8192] not in without
 END
 }
 
+# With few features, since this is about which weights the library holds.
+route_open_weights() {
+    in_temporary_folder
+    cmake -S "$root" -B build -G Ninja -DSUPERPIX_EXAMPLES=OFF -DSUPERPIX_FEATURES="accurate;model" \
+        -DSUPERPIX_OPEN_WEIGHTS=ON
+    RUSTFLAGS=$one_level cmake --build build
+    python3 - "$root"/src/boundary/model/{open,wide}.bin build/rust/superpix.o <<'END'
+import sys
+open_weights, wide_weights, library = (open(path, "rb").read() for path in sys.argv[1:])
+assert open_weights[4096:8192] in library and wide_weights[4096:8192] not in library
+END
+}
+
 # Unoptimised, since this is about what the package and the repository hold.
 route_cargo() {
     in_temporary_folder
