@@ -298,6 +298,14 @@ enum spx_status
      * A position lies outside the image.
      */
     SPX_STATUS_POSITION = 46,
+    /**
+     * The scale is too short, or was surveyed from another format, sample type or channel count.
+     */
+    SPX_STATUS_SCALE = 47,
+    /**
+     * A chosen region is negative or repeated, has no pixel, or lies on a masked one.
+     */
+    SPX_STATUS_REGIONS = 48,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -942,33 +950,6 @@ typedef struct spx_region {
 } spx_region;
 
 /**
- * The settings that only `SPX_METHOD_CUTS` takes. Set it up with `spx_cuts_options_init`.
- */
-typedef struct spx_cuts_options {
-    /**
-     * The size of this struct, as the caller compiled it.
-     */
-    size_t size;
-    /**
-     * The pairs of terminals that compete for each split, from 1 to 64. The first is the
-     * farthest pair. They are tried eight at a time, and eight is the default.
-     */
-    uint32_t terminal_pairs;
-    /**
-     * Seeds the generator that draws the other pairs.
-     */
-    uint32_t random_seed;
-    /**
-     * The weight of the colour term, from 0, which turns it off, to 100. The default is 1.
-     */
-    float colour_weight;
-    /**
-     * Unless it is 0, capacities are divided by the width of the segment. The default is 1.
-     */
-    int32_t normalise_width;
-} spx_cuts_options;
-
-/**
  * An image or volume. It is never written to or copied whole. Set it up with an init function,
  * and then change what differs.
  */
@@ -1044,6 +1025,15 @@ typedef struct spx_image {
      * Unused, and 0. It fills the struct, so that no later field lies in this size's padding.
      */
     int32_t reserved;
+    /**
+     * Null or, for a chunk of a larger image, what `spx_survey` has seen of all the chunks. The
+     * scale of the values is taken from that, instead of from this chunk.
+     */
+    const void *scale;
+    /**
+     * The bytes in `scale`.
+     */
+    size_t scale_size;
 } spx_image;
 
 /**
@@ -1120,6 +1110,33 @@ typedef struct spx_ergc_options {
      */
     size_t marker_count;
 } spx_ergc_options;
+
+/**
+ * The settings that only `SPX_METHOD_CUTS` takes. Set it up with `spx_cuts_options_init`.
+ */
+typedef struct spx_cuts_options {
+    /**
+     * The size of this struct, as the caller compiled it.
+     */
+    size_t size;
+    /**
+     * The pairs of terminals that compete for each split, from 1 to 64. The first is the
+     * farthest pair. They are tried eight at a time, and eight is the default.
+     */
+    uint32_t terminal_pairs;
+    /**
+     * Seeds the generator that draws the other pairs.
+     */
+    uint32_t random_seed;
+    /**
+     * The weight of the colour term, from 0, which turns it off, to 100. The default is 1.
+     */
+    float colour_weight;
+    /**
+     * Unless it is 0, capacities are divided by the width of the segment. The default is 1.
+     */
+    int32_t normalise_width;
+} spx_cuts_options;
 
 /**
  * One task of a parallel loop.
@@ -1812,6 +1829,82 @@ spx_status spx_snap(const struct spx_label_map *map,
                     int32_t *snapped,
                     size_t capacity,
                     size_t *count);
+
+/**
+ * Sets `*bytes` to the size of a scale for chunks of this format, sample type and number of
+ * channels. No pixel is read.
+ */
+SPX_API spx_status spx_scale_size(const struct spx_image *image, size_t *bytes);
+
+/**
+ * Sets `*bytes` to the workspace that `spx_survey` needs. No pixel is read.
+ */
+SPX_API spx_status spx_survey_workspace_size(const struct spx_image *image, size_t *bytes);
+
+/**
+ * Adds one chunk of a larger image to a scale. As the `scale` of each chunk's `spx_image`, that
+ * makes all of them see the values alike. Chunks may differ in shape and mask, and count by their
+ * valid pixels. The image's own `scale` must not be the one that is written.
+ *
+ * `scale` has `scale_size` bytes of any alignment, at least as many as `spx_scale_size` says. They
+ * are all zero before the first chunk. A failed call does not change them. They are not a format
+ * to store: another release may refuse them.
+ *
+ * `amount` may be null. It gets the amount that comes with a status.
+ */
+SPX_API
+spx_status spx_survey(const struct spx_image *image,
+                      void *workspace,
+                      size_t workspace_size,
+                      void *scale,
+                      size_t scale_size,
+                      size_t *amount);
+
+/**
+ * Adds the chunks that `other` has surveyed to `scale`, which joins surveys that ran side by side.
+ * Each has the bytes that its size says, and either may be all zeros. A failure changes nothing.
+ */
+SPX_API
+spx_status spx_merge_scales(void *scale,
+                            size_t scale_size,
+                            const void *other,
+                            size_t other_size);
+
+/**
+ * Sets `*bytes` to the workspace that `spx_resegment` needs for `region_count` regions. No pixel
+ * is read.
+ */
+SPX_API
+spx_status spx_resegment_workspace_size(const struct spx_image *image,
+                                        const struct spx_options *options,
+                                        size_t region_count,
+                                        size_t *bytes);
+
+/**
+ * Segments the pixels of some regions again, into as many connected regions with the same labels.
+ * This heals the seam between two chunks, or follows a local change to the image. The time follows
+ * the image's size, so pass a crop.
+ *
+ * The options are those of a segmentation of this image, without seeds. Their count or region
+ * size only sets the default least area and the size of the details that count.
+ *
+ * `labels` is dense, and `label_count` is the number of pixels. They may have any values, and only
+ * those of the regions change. `regions` lists `region_count` different labels, in any order, each
+ * on valid pixels. A label tends to stay where it was. A failed or cancelled call changes nothing.
+ *
+ * `count` may be null. It gets `region_count`, or the amount that comes with a status. It gets 0
+ * if the labels stay as they are, because more regions would be under the least area than before.
+ */
+SPX_API
+spx_status spx_resegment(const struct spx_image *image,
+                         const struct spx_options *options,
+                         void *workspace,
+                         size_t workspace_size,
+                         int32_t *labels,
+                         size_t label_count,
+                         const int32_t *regions,
+                         size_t region_count,
+                         size_t *count);
 
 /**
  * Sets the defaults. `size` is `sizeof(spx_cuts_options)`.

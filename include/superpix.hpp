@@ -10,6 +10,7 @@
 #define SUPERPIX_HPP
 
 #include "superpix/analysis.hpp"
+#include "superpix/chunks.hpp"
 #include "superpix/graph.hpp"
 #include "superpix/hierarchy.hpp"
 #include "superpix/metrics.hpp"

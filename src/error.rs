@@ -104,6 +104,10 @@ pub enum Status {
     Height = 45,
     /// A position lies outside the image.
     Position = 46,
+    /// The scale is too short, or was surveyed from another format, sample type or channel count.
+    Scale = 47,
+    /// A chosen region is negative or repeated, has no pixel, or lies on a masked one.
+    Regions = 48,
 }
 
 impl Status {
@@ -159,7 +163,15 @@ impl Status {
             Self::Detail if cfg!(feature = "hierarchy") => c"detail must lie between 0 and 1",
             Self::Height if cfg!(feature = "hierarchy") => c"the height is NaN",
             Self::Position if cfg!(feature = "hierarchy") => c"the position lies outside the image",
-            Self::Option | Self::Detail | Self::Height | Self::Position => c"an option is out of range",
+            Self::Scale if cfg!(feature = "formats") => {
+                c"the scale must be surveyed from chunks of the same format, sample type and channels"
+            }
+            Self::Regions if cfg!(feature = "masks") => {
+                c"each chosen region must be listed once, occur in the labels, and lie on valid pixels"
+            }
+            Self::Option | Self::Detail | Self::Height | Self::Position | Self::Scale | Self::Regions => {
+                c"an option is out of range"
+            }
             Self::NoData => c"nodata suits only plain, RGB and Lab data",
         }
     }

@@ -58,6 +58,7 @@ pub use boundary::Boundaries;
 pub use defaults::DEFAULT_COMPACTNESS;
 pub use error::{Error, Result, Status};
 pub use image::{Element, Format, Image, Sample, Shape, Strides, View};
+pub use image::{merge_scales, scale_size, survey, survey_workspace_size};
 pub use methods::*;
 pub use parallel::{Execution, ParallelFor, Progress};
 pub use simd::Vectors;

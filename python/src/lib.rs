@@ -7,6 +7,7 @@
 mod analysis;
 mod arrays;
 mod batch;
+mod chunks;
 mod errors;
 mod graph;
 mod hierarchy;
@@ -30,6 +31,7 @@ mod _native {
             pool, repair, snap, statistics,
         },
         batch::segment_batch,
+        chunks::{merge_scales, resegment, survey},
         graph::cluster,
         hierarchy::{cut, cut_at, nested, spread, strength},
         metrics::{agreement, explained_variation, regularity},

@@ -66,6 +66,7 @@ impl<'py> Problem<'py> {
                 "depth_map" => image.depth_map = Some(view()?),
                 "depth_weight" => image.depth_weight = real()?,
                 "nodata" => image.nodata = Some(scalars::real(keyword, value)?),
+                "scale" => image.scale = Some(dense(value.cast()?)?),
                 "weights" => image.weights = Some(dense(value.cast()?)?),
                 "range" => image.range = dense(value.cast()?)?.first().copied(),
                 "spacing" => {
@@ -187,6 +188,7 @@ fn concerns(status: Status) -> (&'static [&'static str], &'static str) {
         Status::Spacing => (&["spacing"], ""),
         Status::Range => (&["range", "format"], ""),
         Status::Weights => (&["weights", "format"], ""),
+        Status::Scale => (&["image", "format"], ""),
         Status::Option => (
             &["iterations", "terminal_pairs", "colour_weight"],
             "; iterations runs up to 1000 and is 0 with seeds, terminal_pairs from 1 to 64, and \
@@ -212,11 +214,9 @@ fn concerns(status: Status) -> (&'static [&'static str], &'static str) {
         Status::Channels | Status::Sample | Status::OddWidth => {
             (&["image", "format"], "; format=\"plain\" takes any channels of any type")
         }
-        Status::EmptyImage
-        | Status::TooLarge
-        | Status::Volume
-        | Status::ModelInput
-        | Status::Sequence => (&["image", "count", "region_size"], ""),
+        Status::EmptyImage | Status::TooLarge | Status::Volume | Status::Sequence => {
+            (&["image", "count", "region_size"], "")
+        }
         _ => (&[], ""),
     }
 }

@@ -10,6 +10,7 @@ platform and for any number of threads. Axes are in NumPy's order: (z,) y, x. Ba
 from . import analysis, cuts, ergc, graph, hierarchy, label_map, metrics, video
 from ._arrays import Array, Labels
 from ._batch import segment_batch
+from ._chunks import merge_scales, resegment, survey
 from ._errors import Error
 from ._native import VERSION
 from ._segment import edge_map, most_regions, objects, segment
@@ -28,10 +29,13 @@ __all__ = [
     "graph",
     "hierarchy",
     "label_map",
+    "merge_scales",
     "metrics",
     "most_regions",
     "objects",
+    "resegment",
     "segment",
     "segment_batch",
+    "survey",
     "video",
 ]

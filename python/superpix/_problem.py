@@ -33,6 +33,8 @@ def describe(
     if markers is not None:
         settings["markers"], has_arrays = markers, True
 
+    if has_arrays and settings.get("scale") is not None:
+        image = steady("the image", image)
     if type(image) is np.ndarray and image.dtype in SAMPLE_TYPES:
         samples, hidden = image, None
     else:
@@ -79,6 +81,17 @@ def guess_format(channels: int, settings: dict[str, Any]) -> str:
     if settings.get("weights") is not None:
         return "plain"
     return "rgb" if channels == 3 else "rgb_extra" if channels == 4 else "plain"
+
+
+def steady(name: str, image: ArrayLike) -> ArrayLike:
+    """Wide integers as floats. Narrowed by their values, their type could change between the
+    frames of a video or the chunks of a picture."""
+    if type(image) is np.ndarray and image.dtype in SAMPLE_TYPES:
+        return image
+    array, hidden = _arrays.unmask(name, _arrays.shown(image))
+    if array.dtype.kind in "iu" and array.dtype.itemsize > 2:
+        array = array.astype(np.float64)
+    return array if hidden is None else np.ma.array(array, mask=hidden)
 
 
 def _read_picture(image: ArrayLike) -> tuple[Array, _arrays.Hidden]:
@@ -130,6 +143,12 @@ def _read_floats(name: str, given: ArrayLike) -> Array:
     return _arrays.dense(_arrays.complete(name, given), "f8" if name == "range" else "f4")
 
 
+def read_scale(name: str, given: ArrayLike) -> Array:
+    if not isinstance(given, np.ndarray) or given.dtype != np.uint8 or given.ndim != 1:
+        raise ValueError(f"{name} must be what superpix.survey returns, but is {given!r:.60}")
+    return _arrays.dense(given)
+
+
 _READERS: dict[str, Callable[[str, ArrayLike], Array | str]] = {
     "mask": _read_mask,
     "depth_map": _arrays.as_depth_map,
@@ -137,8 +156,10 @@ _READERS: dict[str, Callable[[str, ArrayLike], Array | str]] = {
     "spacing": _read_floats,
     "weights": _read_floats,
     "range": _read_floats,
+    "scale": read_scale,
 }
 """The keywords that take arrays. The others reach the native side as they are."""
+_SHAPED = _READERS.keys() - {"scale"} | {"markers"}
 
 
 def _read_arrays(settings: dict[str, Any]) -> None:
@@ -155,7 +176,7 @@ def _check_shapes(settings: dict[str, Any], sides: Shape, channels: int) -> None
         "range": ((2,),),
     }
     for name, given in settings.items():
-        if (name in _READERS or name == "markers") and isinstance(given, np.ndarray):
+        if name in _SHAPED and isinstance(given, np.ndarray):
             allowed = others.get(name, (sides,))
             if given.shape not in allowed:
                 wanted = " or ".join(map(str, allowed))

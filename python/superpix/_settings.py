@@ -34,6 +34,8 @@ class Common(TypedDict, total=False):
     """How much each channel counts. They make the default format plain."""
     range: ArrayLike | None
     """The lowest and highest value, instead of taking them from the data."""
+    scale: ArrayLike | None
+    """For a chunk of a larger picture: what `survey` has seen of all the chunks."""
     depth_map: ArrayLike | None
     """A distance for each pixel. Zero, negative, NaN and masked readings are missing."""
     depth_weight: float

@@ -69,6 +69,11 @@ pub struct spx_image {
     pub has_nodata: i32,
     /// Unused, and 0. It fills the struct, so that no later field lies in this size's padding.
     pub reserved: i32,
+    /// Null or, for a chunk of a larger image, what `spx_survey` has seen of all the chunks. The
+    /// scale of the values is taken from that, instead of from this chunk.
+    pub scale: *const c_void,
+    /// The bytes in `scale`.
+    pub scale_size: usize,
 }
 
 /// A view of interleaved channels with no padding, such as a mask with one channel.
@@ -236,6 +241,8 @@ impl spx_image {
             nodata: 0.0,
             has_nodata: 0,
             reserved: 0,
+            scale: ptr::null(),
+            scale_size: 0,
         }
     }
 
@@ -257,6 +264,9 @@ impl spx_image {
         }
         let weights = (!given.weights.is_null())
             .then(|| unsafe { buffers.input(given.weights, given.channels) });
+        Status::NotBuilt.unless(given.scale.is_null() || cfg!(feature = "formats"))?;
+        let scale = (cfg!(feature = "formats") && !given.scale.is_null())
+            .then(|| unsafe { buffers.data(given.scale.cast(), given.scale_size) });
         // Comparing bits keeps double arithmetic out of firmware.
         let stated = given.range.iter().any(|end| end.to_bits() != 0);
         Ok(Image {
@@ -268,6 +278,7 @@ impl spx_image {
             range: stated.then_some(given.range),
             spacing: given.spacing,
             nodata: (given.has_nodata != 0).then_some(given.nodata),
+            scale: scale.transpose()?,
             ..image
         })
     }

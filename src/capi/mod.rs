@@ -8,6 +8,7 @@
 mod analysis;
 mod buffers;
 mod callbacks;
+mod chunks;
 mod cuts;
 mod edge_map;
 mod ergc;
@@ -27,5 +28,5 @@ mod versioned;
 mod video;
 
 pub use self::{analysis::*, callbacks::*, cuts::*, ergc::*, graph::*, hierarchy::*, metrics::*};
+pub use self::{chunks::*, objects::*, packed::*};
 pub use self::{edge_map::*, image::*, label_map::*, options::*, segment::*, status::*, video::*};
-pub use self::{objects::*, packed::*};

@@ -5,7 +5,8 @@ use super::colour::{read_colours, srgb_to_lab, standard_maps};
 use super::depth::Relief;
 use super::format::Encoding;
 use super::rows::{Blocks, Rows};
-use super::scale::{Channels, EdgeColour, Kind, RunValues, Scaler};
+use super::scale::shared::SWATCH;
+use super::scale::{Channels, EdgeColour, Kind, RunValues, Scaler, Survey};
 use super::{Affine, Image, LabCode, Line, PlanesMut, Scale};
 use crate::error::Result;
 use crate::floats::larger;
@@ -31,8 +32,10 @@ pub(crate) struct Converter<'a> {
 impl<'a> Converter<'a> {
     pub fn new_in(arena: &mut Arena<'a>, image: &Image<'_>) -> Self {
         let shape = image.shape;
-        let surveying =
-            Arena::measure(|arena| Scaler::new_in(arena, shape, None, 0, Level::baseline()));
+        let room = if image.shared_scale().is_some() { SWATCH.height } else { Survey::room(shape) };
+        let surveying = Arena::measure(|arena| {
+            Scaler::new_in(arena, shape, None, [0, room], Level::baseline())
+        });
         Self {
             scales: arena.take(image.value_channels()),
             relief: image.depth().map(|_| Relief::new_in(arena, shape)),
@@ -51,8 +54,16 @@ impl<'a> Converter<'a> {
         held: &mut [Scale],
         level: Level,
     ) {
+        if let (Some(view), Some(relief)) = (image.depth(), &mut self.relief) {
+            relief.survey(view, mask, region_area, image.depth_weight);
+        }
+        let swatch = image.swatch();
+        let (image, mask, sizes) = match &swatch {
+            Some(swatch) => (swatch, None, [SWATCH.pixels(), SWATCH.height]),
+            None => (image, mask, [valid, Survey::room(image.shape)]),
+        };
         let mut scaler =
-            Scaler::new_in(&mut Arena::new(self.scratch), image.shape, mask, valid, level);
+            Scaler::new_in(&mut Arena::new(self.scratch), image.shape, mask, sizes, level);
         if image.is_colour() {
             self.scales[..3].fill(colour_scale(image, &mut scaler, held.first(), level));
         }
@@ -71,9 +82,6 @@ impl<'a> Converter<'a> {
                 Some(range) => Scale::stated(range),
                 None => scaler.choose(&channels, held.get(channel)).0,
             };
-        }
-        if let (Some(view), Some(relief)) = (image.depth(), &mut self.relief) {
-            relief.survey(view, mask, region_area, image.depth_weight);
         }
         held.iter_mut().zip(&*self.scales).for_each(|(held, scale)| *held = *scale);
     }

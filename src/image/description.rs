@@ -39,6 +39,9 @@ pub struct Image<'a> {
     /// Leaves out each pixel whose channels all have this value, which may be NaN, or that has NaN
     /// in any. For plain, RGB and Lab data. An alpha that is ignored is not compared.
     pub nodata: Option<f64>,
+    /// For a chunk of a larger image: what [`survey`](crate::survey) has seen of all the chunks.
+    /// The scale of the values is taken from that, instead of from this chunk.
+    pub scale: Option<&'a [u8]>,
 }
 
 impl<'a> Image<'a> {
@@ -90,6 +93,7 @@ impl<'a> Image<'a> {
             range: None,
             spacing: [1.0; 3],
             nodata: None,
+            scale: None,
         }
     }
 
@@ -125,6 +129,11 @@ impl<'a> Image<'a> {
     /// As the field, but plainly `None` in a build without depth.
     pub(super) fn depth(&self) -> Option<&View<'a>> {
         self.depth_map.as_ref().filter(|_| cfg!(feature = "formats"))
+    }
+
+    /// Likewise.
+    pub(super) fn shared_scale(&self) -> Option<&'a [u8]> {
+        self.scale.filter(|_| cfg!(feature = "formats"))
     }
 
     /// Never true in a build without masks, so that the linker drops their code.
@@ -163,7 +172,7 @@ impl<'a> Image<'a> {
             && !format.has_extra()
             && self.nodata.is_none()
             && self.range.is_none();
-        Status::NotBuilt.unless(cfg!(feature = "formats") || basic)?;
+        Status::NotBuilt.unless(cfg!(feature = "formats") || basic && self.scale.is_none())?;
         Status::NotBuilt
             .unless(self.mask.is_none() && self.nodata.is_none() || self.is_masked())?;
         Status::NoData.unless(self.nodata.is_none() || plain || rgb || format == Format::Lab)?;
@@ -181,6 +190,7 @@ impl<'a> Image<'a> {
 
     /// Checks that every view holds the samples of a checked description.
     pub(crate) fn check_views(&self) -> Result<()> {
+        self.check_scale()?;
         self.samples.check(self.shape, self.channels)?;
         let (views, channels) = self.format.chroma_views();
         self.chroma[..views]

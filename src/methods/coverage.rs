@@ -1,7 +1,7 @@
 //! Which of an image's pixels and channels take part.
 
 use crate::error::Result;
-use crate::image::{Image, PlanesMut, is_constant, mask_nodata, read_mask};
+use crate::image::{Image, Moment, PlanesMut, is_constant, mask_nodata, read_mask};
 use crate::parallel::Runner;
 use crate::regions::{Pieces, clean_mask};
 use crate::workspace::Arena;
@@ -24,17 +24,19 @@ impl<'a> Coverage<'a> {
         scratch: &mut [u8],
         runner: &Runner<'_>,
     ) -> Result<Self> {
-        let drop_constant_extra = |image: &mut Image<'_>, mask: Option<&[u8]>| {
+        let drop_constant_extra = |image: &mut Image<'_>, mask: Option<&[u8]>, moment| {
             if cfg!(feature = "formats")
                 && image.format.has_extra()
-                && is_constant(image, 3, mask, runner.level)
+                && image
+                    .shares_constant_extra(moment)
+                    .unwrap_or_else(|| is_constant(image, 3, mask, runner.level))
             {
                 image.format = image.format.without_extra();
             }
         };
         let pixels = image.shape.pixels();
         let Some(mut mask) = room.filter(|_| cfg!(feature = "masks")) else {
-            drop_constant_extra(image, None);
+            drop_constant_extra(image, None, Moment::AfterNodata);
             return Ok(Self { mask: None, valid: pixels, pieces: 1 });
         };
         match &image.mask {
@@ -42,14 +44,14 @@ impl<'a> Coverage<'a> {
             None => mask.bytes.fill(u8::MAX),
         }
         if let Some(nodata) = image.nodata.filter(|_| cfg!(feature = "formats")) {
-            drop_constant_extra(image, Some(mask.bytes));
+            drop_constant_extra(image, Some(mask.bytes), Moment::BeforeNodata);
             mask_nodata(image, nodata, &mut mask, runner)?;
         }
         let links = Arena::new(scratch).take(pixels);
         let islands = Pieces::find(mask.bytes, image.shape, links, runner.level);
         let (valid, pieces) = clean_mask(islands, min_island_area);
         let mask = (valid < pixels).then(|| mask.finish().bytes);
-        drop_constant_extra(image, mask);
+        drop_constant_extra(image, mask, Moment::AfterNodata);
         Ok(Self { mask, valid, pieces })
     }
 }

@@ -1,6 +1,7 @@
 //! The four methods, objects, video and the edge map. Each is a recipe over the shared stages.
 
 mod accurate;
+mod chosen;
 mod coverage;
 mod cuts;
 mod dispatch;
@@ -14,6 +15,7 @@ mod pipeline;
 mod prepare;
 mod problem;
 mod recipe;
+mod resegment;
 mod segment;
 mod sizes;
 mod upper_levels;
@@ -26,6 +28,7 @@ pub use ergc::{ErgcOptions, ErgcPotential, MAX_ERGC_ITERATIONS, Seed, Seeds};
 pub use objects::objects;
 pub use objects::{DEFAULT_MOST_OBJECTS, objects_into, objects_workspace_size};
 pub use options::{Merging, Method, Options, Outputs};
+pub use resegment::{resegment, resegment_workspace_size};
 #[cfg(feature = "alloc")]
 pub use segment::segment;
 pub use segment::{most_regions, segment_into, workspace_size};

@@ -3,21 +3,21 @@
 //!
 //! A [survey](survey) samples the channel, and a [curve](curve) is [fitted](fit) to what it found.
 //! Red, green and blue share one curve. Colour with a scale of its own, such as 8-bit RGB, keeps
-//! that unless it is dark or faint.
+//! that unless it is dark or faint. The chunks of a larger image can [share](shared) a scale.
 
 mod curve;
 mod fit;
+pub(super) mod shared;
 mod survey;
 
 pub(super) use curve::Curve;
-pub(super) use survey::RunValues;
+pub(super) use survey::{RUN, RunValues, Survey};
 
 use super::{Affine, Shape, View};
 use crate::floats::{larger, smaller};
 use crate::workspace::Arena;
 use fearless_simd::{Level, dispatch};
 use fit::{Fit, Fitter};
-use survey::Survey;
 
 /// The levels that a stated range spans, around level 128.
 const STATED_SPAN: f32 = 200.0;
@@ -116,16 +116,16 @@ pub(super) struct Scaler<'a> {
 }
 
 impl<'a> Scaler<'a> {
-    /// The `mask` has `valid` pixels.
+    /// The `mask` has `valid` pixels, and there is `room` for so many runs.
     pub fn new_in(
         arena: &mut Arena<'a>,
         shape: Shape,
         mask: Option<&'a [u8]>,
-        valid: usize,
+        [valid, room]: [usize; 2],
         level: Level,
     ) -> Self {
-        let room = Survey::room(shape);
-        let (survey, fitter) = (Survey::new_in(arena, shape, mask), Fitter::new_in(arena, room));
+        let (survey, fitter) =
+            (Survey::new_in(arena, shape, mask, room), Fitter::new_in(arena, room));
         Self { survey, fitter, room, picked: None, valid, level }
     }
 

@@ -33,12 +33,16 @@ pub(crate) struct Survey<'a> {
 
 impl<'a> Survey<'a> {
     /// The room for runs, in all the channels that are surveyed together.
-    pub(super) fn room(shape: Shape) -> usize {
+    pub fn room(shape: Shape) -> usize {
         (shape.pixels() / PIXELS_EACH).clamp(RUNS[0], RUNS[1])
     }
 
-    pub(super) fn new_in(arena: &mut Arena<'a>, shape: Shape, mask: Option<&'a [u8]>) -> Self {
-        let room = Self::room(shape);
+    pub fn new_in(
+        arena: &mut Arena<'a>,
+        shape: Shape,
+        mask: Option<&'a [u8]>,
+        room: usize,
+    ) -> Self {
         // Curves are applied to the ends of the runs in whole vectors.
         let [lows, highs, steps] = [(); 3].map(|()| arena.take(room.next_multiple_of(RUN)));
         let runs = Runs { lows, highs, steps };
@@ -52,7 +56,7 @@ impl<'a> Survey<'a> {
 
     /// Picks up to `wanted` of the `valid` pixels: one from each equal share of them, at a place
     /// that follows no grid.
-    pub(super) fn pick(&mut self, wanted: usize, valid: usize) {
+    pub fn pick(&mut self, wanted: usize, valid: usize) {
         self.picked = wanted.min(valid);
         let mut valid_pixels =
             self.mask().map(|mask| (0_u32..).zip(mask).filter(|(_, valid)| **valid != 0));
@@ -71,12 +75,7 @@ impl<'a> Survey<'a> {
 
     /// For channels that are nearly all one value: keeps one pixel, and picks the first that
     /// differs from it in each row. Says whether there is any.
-    pub(super) fn pick_departures(
-        &mut self,
-        view: &View<'_>,
-        channels: &[usize],
-        room: usize,
-    ) -> bool {
+    pub fn pick_departures(&mut self, view: &View<'_>, channels: &[usize], room: usize) -> bool {
         let (shape, kept) = (self.shape, self.shape.position(self.pixels[0] as usize));
         let (mask, mut levels) = (self.mask(), [0.0; 3]);
         levels
@@ -102,8 +101,12 @@ impl<'a> Survey<'a> {
         self.picked > 1
     }
 
+    pub fn picked(&self) -> &[u32] {
+        &self.pixels[..self.picked]
+    }
+
     pub(super) fn positions(&self) -> impl Iterator<Item = [usize; 3]> {
-        self.pixels[..self.picked].iter().map(|&pixel| self.shape.position(pixel as usize))
+        self.picked().iter().map(|&pixel| self.shape.position(pixel as usize))
     }
 
     /// Records a run in each of some channels at every picked pixel. `read` gets the start of the
