@@ -374,7 +374,7 @@ typedef int32_t spx_ergc_potential;
 #endif // __cplusplus
 
 /**
- * What the channels mean. Colour is compared in CIELAB, and alpha is ignored.
+ * What the channels mean. Colour is compared much as the eye does, and alpha is ignored.
  */
 enum spx_format
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
@@ -516,7 +516,7 @@ enum spx_method
 #endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
  {
     /**
-     * For real time, firmware and volumes: a coarse march, merging and relaxation.
+     * For real time, firmware and volumes: coarse growth, merging and relaxation.
      */
     SPX_METHOD_FAST = 0,
     /**
@@ -1460,6 +1460,8 @@ typedef struct spx_extras {
      */
     size_t merge_capacity;
 } spx_extras;
+
+
 
 
 

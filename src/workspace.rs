@@ -44,12 +44,6 @@ impl<'a> Arena<'a> {
         arena.used.saturating_add(ALIGNMENT as u64)
     }
 
-    /// As many elements as `buffer` holds, wherever it lies.
-    pub fn take_all<T: Pod>(buffer: &'a mut [u8]) -> &'a mut [T] {
-        let count = buffer.len().saturating_sub(2 * ALIGNMENT) / size_of::<T>();
-        if count == 0 { &mut [] } else { Self::new(buffer).take(count) }
-    }
-
     /// An array of `count` elements.
     pub fn take<T: Pod>(&mut self, count: usize) -> &'a mut [T] {
         self.take_each(count, 1)

@@ -111,7 +111,8 @@ fn a_large_soft_picture_is_followed_closely_on_any_threads() {
     let image = Image::plain(&pixels, shape, 1);
     let mut options = accurate(Boundaries::Default);
     let labels = try_segment(&image, &options, rng).unwrap().labels;
-    assert!(accuracy(&labels, &draw(shape, |at| usize::from(outside(at) > 0.0))) > 0.997);
+    let accuracy = accuracy(&labels, &draw(shape, |at| usize::from(outside(at) > 0.0)));
+    assert!(accuracy > 0.997, "{accuracy}");
     options.execution.threads = 3;
     assert!(labels == try_segment(&image, &options, rng).unwrap().labels);
 }

@@ -1,17 +1,18 @@
 //! Converts an image of any format to feature planes: chooses each channel's scale, then runs
 //! over the rows.
 
-use super::colour::{read_colours, srgb_to_lab, standard_maps};
+use super::colour::{read_colours, standard_maps};
 use super::depth::Relief;
 use super::format::Encoding;
+use super::opponents::chroma_of;
+use super::packed_rgb::PackedRgb;
 use super::rows::{Blocks, Rows};
 use super::scale::shared::SWATCH;
 use super::scale::{Channels, EdgeColour, Kind, RunValues, Scaler, Survey};
-use super::{Affine, Image, LabCode, Line, PlanesMut, Scale};
+use super::{Affine, ColourCode, Image, Line, PlanesMut, Scale};
 use crate::error::Result;
 use crate::floats::larger;
 use crate::parallel::Runner;
-use crate::simd::WIDEST;
 use crate::workspace::{Arena, PerWorker};
 use fearless_simd::{Level, dispatch};
 
@@ -92,13 +93,16 @@ impl<'a> Converter<'a> {
         self,
         image: &Image<'_>,
         mask: Option<&[u8]>,
-        code: LabCode,
+        code: ColourCode,
         features: &mut PlanesMut<'_>,
         runner: &Runner<'_>,
     ) -> Result<()> {
         let weights = image.weights.unwrap_or_default().iter().copied();
         let heaviest = weights.fold(f32::MIN_POSITIVE, larger);
         let colour_maps = standard_maps(image).unwrap_or([self.scales[0].affine; 3]);
+        let needs_floats = image.range.is_some()
+            || !self.scales[0].curve.is_none()
+            || code != ColourCode::Opponents;
         let rows = Rows {
             image,
             mask,
@@ -106,6 +110,7 @@ impl<'a> Converter<'a> {
             relief: self.relief.as_ref(),
             colour_maps,
             code,
+            packed: PackedRgb::of(image).filter(|_| !needs_floats),
             heaviest,
         };
         runner.for_each(features.bands(), &mut PerWorker::none(), |band, _| {
@@ -140,7 +145,7 @@ fn colour_scale(
     let stored = &[0, 1, 2].map(|coordinate| image.format.stored(coordinate));
     let (scale, colour) =
         scaler.choose(&Channels { kind, view: &image.samples, stored, read: &read }, held);
-    let cast = cast_of(colour, level);
+    let cast = cast_of(colour);
     let is_near =
         |held: &&Scale| (0..2).all(|axis| (held.cast[axis] - cast[axis]).abs() < HELD_CAST);
     scale.with_cast(held.filter(is_near).map_or(cast, |held| held.cast))
@@ -148,11 +153,8 @@ fn colour_scale(
 
 /// The eye tells colours apart best near grey, and so do the features. In a stained or tinted
 /// picture the edges lie far from grey, and their mean chroma then takes its place.
-fn cast_of(colour: EdgeColour, level: Level) -> [f32; 2] {
-    let mut values = colour.map(|value| [value; WIDEST / size_of::<f32>()]);
-    let mut colours = values.each_mut().map(|values| values.as_mut_slice());
-    dispatch!(level, simd => srgb_to_lab(simd, &mut colours, 1));
-    let [a, b] = [values[1][0], values[2][0]];
+fn cast_of(colour: EdgeColour) -> [f32; 2] {
+    let [a, b] = chroma_of(colour);
     let share = (libm::sqrtf(a * a + b * b) / MILD_CAST - 1.0).clamp(0.0, 1.0);
     [share * a, share * b]
 }

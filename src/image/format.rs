@@ -2,7 +2,7 @@
 
 use super::Sample;
 
-/// What the channels mean. Colour is compared in CIELAB, and alpha is ignored.
+/// What the channels mean. Colour is compared much as the eye does, and alpha is ignored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, bytemuck::Contiguous)]
 #[repr(i32)]
 #[non_exhaustive]

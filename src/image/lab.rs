@@ -2,46 +2,35 @@
 //!
 //! Only plain float arithmetic is used, which rounds alike everywhere.
 
+use super::opponents::{Shorts, nearest, scaled};
 use crate::floats::ROUNDER;
 use fearless_simd::prelude::*;
 
-/// How CIELAB is packed into three bytes.
+/// How colour is packed into three bytes.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) struct LabCode {
-    /// Levels for each unit of L.
-    pub lightness: f32,
-    /// Levels for each unit of a or b, near grey.
-    chroma: f32,
-    /// How fast that falls toward saturated colours.
-    damping: f32,
+pub(crate) enum ColourCode {
+    /// A lightness and two opponent colours; see [`super::opponents`].
+    Opponents,
+    /// True CIELAB, whose distances the ERGC paper uses.
+    Lab,
 }
 
-impl LabCode {
-    /// Counts a and b double near grey, and less where they are strong, as the eye does.
-    pub(crate) const PERCEPTUAL: Self = Self { lightness: 2.0, chroma: 4.0, damping: 1.0 / 45.0 };
-    /// True CIELAB distances, at the finest step that holds all of sRGB.
-    pub(crate) const UNIFORM: Self = Self { lightness: 1.18, chroma: 1.18, damping: 0.0 };
+/// The levels for each unit of CIELAB: the finest step that holds all of sRGB.
+pub(crate) const LAB_LEVELS: f32 = 1.18;
 
-    /// The three bytes, first to third in the memory of each lane.
-    #[inline(always)]
-    pub(super) fn pack<S: Simd>(self, [l, a, b]: Colour<S>) -> S::u32s {
-        let (a, b) = (self.pack_chroma::<S>(a), self.pack_chroma::<S>(b));
-        to_byte::<S>(l * self.lightness) | (a << 8) | (b << 16)
-    }
-
-    #[inline(always)]
-    fn pack_chroma<S: Simd>(self, value: S::f32s) -> S::u32s {
-        to_byte::<S>(value * self.chroma / (value.abs() * self.damping + 1.0) + 128.0)
-    }
+/// CIELAB as levels less 128.
+#[inline(always)]
+pub(super) fn lab_levels<S: Simd>([l, a, b]: [[S::f32s; 2]; 3]) -> Shorts<S> {
+    let (levels, bounds) = (LAB_LEVELS, [-256.0, 256.0]);
+    [
+        nearest::<S>(scaled::<S>(l, levels), bounds) - 128,
+        nearest::<S>(scaled::<S>(a, levels), bounds),
+        nearest::<S>(scaled::<S>(b, levels), bounds),
+    ]
 }
 
 /// A vector for each of three coordinates.
 pub(super) type Colour<S> = [<S as Simd>::f32s; 3];
-
-#[inline(always)]
-fn to_byte<S: Simd>(value: S::f32s) -> S::u32s {
-    (value.max(0.0).min(255.0) + ROUNDER).to_bits() & 255
-}
 
 /// From whole 16-bit pixels to sRGB.
 #[inline(always)]

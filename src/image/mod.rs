@@ -1,6 +1,5 @@
 //! Turns the caller's strided views into feature planes. No other code knows pixel formats.
 
-mod block;
 mod cells;
 mod colour;
 mod convert;
@@ -11,6 +10,8 @@ mod lab;
 mod line;
 mod mask;
 mod noise;
+mod opponents;
+mod packed_rgb;
 mod planes;
 mod rows;
 mod sampling;
@@ -19,13 +20,12 @@ mod shape;
 mod sharpen;
 mod view;
 
-pub(crate) use block::Block;
 pub(crate) use cells::Cells;
 pub(crate) use convert::Converter;
 pub(crate) use depth::is_reading;
 pub use description::Image;
 pub use format::Format;
-pub(crate) use lab::LabCode;
+pub(crate) use lab::{ColourCode, LAB_LEVELS};
 pub(crate) use line::{Affine, Line};
 pub(crate) use mask::{is_constant, mask_nodata, read_mask};
 pub(crate) use noise::Noise;

@@ -1,7 +1,9 @@
 //! The 8-bit planes that every stage works on, whatever the caller's format.
 
 use super::Shape;
+use crate::simd::{WideSums, abs_diff, load_clipped};
 use crate::workspace::Arena;
+use fearless_simd::Simd;
 
 /// Rows are handed to workers in bands of about this many pixels.
 const BAND_PIXELS: usize = 1 << 16;
@@ -19,6 +21,23 @@ impl<'a> Planes<'a> {
     #[inline(always)]
     pub fn row(&self, row: usize, channel: usize) -> &'a [u8] {
         &self.bytes[(row * self.channels + channel) * self.shape.width..][..self.shape.width]
+    }
+
+    /// For a vector of pixels from `x` on, the difference to the next pixel along an axis, summed
+    /// over the channels. Lanes beyond the row, or with no such pixel, are unspecified.
+    #[inline(always)]
+    pub fn contrasts<S: Simd>(&self, simd: S, [x, row]: [usize; 2], axis: usize) -> WideSums<S> {
+        let Shape { width, height, .. } = self.shape;
+        let next = [1, self.channels * width, height * self.channels * width][axis];
+        let mut sums = WideSums::new(simd);
+        for channel in 0..self.channels {
+            let pixels = &self.bytes[(row * self.channels + channel) * width + x..];
+            sums.add(abs_diff::<S>(
+                load_clipped(simd, pixels),
+                load_clipped(simd, &pixels[next..]),
+            ));
+        }
+        sums
     }
 
     #[inline(always)]
@@ -92,6 +111,12 @@ impl<'a> Raster<'a> {
 
     pub fn shape(&self) -> Shape {
         self.features.shape
+    }
+
+    /// The number of pixels in the mask.
+    pub fn valid(&self) -> usize {
+        let count = |mask: &[u8]| mask.iter().map(|&share| u32::from(share != 0)).sum::<u32>();
+        self.mask().map_or(self.shape().pixels(), |mask| count(mask) as usize)
     }
 
     /// Whether all valid pixels are alike.

@@ -1,17 +1,19 @@
 //! Converts one row to features, a block at a time.
 //!
-//! Samples are read as floats, go through their curve and, if they are colour, to CIELAB, and are
-//! packed into planes of bytes. A block stays in the first-level cache through all those passes,
-//! and each pass is a short loop over whole vectors.
+//! Samples are read as floats, go through their curve, and are packed into planes of bytes.
+//! A block stays in the first-level cache through all those passes,
+//! and each pass is a short loop over whole vectors. The commonest input, 8-bit RGB, needs no floats.
 
-use super::colour::{Coordinates, map_colours, read_colours, srgb_to_lab};
+use super::colour::{read_colours, srgb_to_lab};
 use super::depth::Relief;
 use super::format::Encoding;
-use super::lab::LabCode;
+use super::lab::{ColourCode, lab_levels};
+use super::opponents::{Opponents, Shorts};
+use super::packed_rgb::PackedRgb;
 use super::{Affine, Image, Line, Scale};
 use crate::error::{Result, Status};
 use crate::floats::round_to_byte;
-use crate::simd::{BLOCK, Lanes, WIDEST, apart, store_clipped, unzip_four};
+use crate::simd::{BLOCK, WIDEST, apart, float_lanes, load_floats, short_lanes};
 use fearless_simd::prelude::*;
 
 /// A block of a row on its way.
@@ -33,7 +35,9 @@ pub(super) struct Rows<'a> {
     pub scales: &'a [Scale],
     pub relief: Option<&'a Relief<'a>>,
     pub colour_maps: [Affine; 3],
-    pub code: LabCode,
+    pub code: ColourCode,
+    /// If the colour is such, and needs no floats.
+    pub packed: Option<PackedRgb>,
     /// The greatest of the channels' weights.
     pub heaviest: f32,
 }
@@ -58,11 +62,15 @@ impl Rows<'_> {
         let (shape, width) = (self.image.shape, self.image.shape.width);
         let mask =
             self.mask.filter(|_| cfg!(feature = "masks")).map(|mask| &mask[row * width..][..width]);
+        let [y, z] = [row % shape.height, row / shape.height];
+        if let Some(packed) = &self.packed {
+            self.convert_packed(simd, packed, [y, z], features);
+        }
         for x in (0..width).step_by(BLOCK) {
-            let start = [x, row % shape.height, row / shape.height];
+            let start = [x, y, z];
             let span =
                 Span { start, length: BLOCK.min(width - x), mask: mask.map(|mask| &mask[x..]) };
-            if self.image.is_colour() {
+            if self.image.is_colour() && self.packed.is_none() {
                 self.convert_colour(simd, span, blocks, features)?;
             }
             for channel in self.image.plain_channels() {
@@ -137,43 +145,58 @@ impl Rows<'_> {
                 curve.apply(simd, values, length, 1.0 / 255.0);
             }
         }
+        let is_lab = cfg!(feature = "formats") && self.image.format.encoding() == Encoding::Lab;
+        let is_uniform = cfg!(feature = "ergc") && self.code == ColourCode::Lab;
+        if is_uniform && !is_lab {
+            srgb_to_lab(simd, &mut colours, length);
+        }
+        let (code, values) = (Opponents::new(*cast), &blocks.values);
         apart(
             simd,
             #[inline(always)]
-            || self.pack_colours(simd, &mut colours, *cast, length),
+            || {
+                // Whole vectors are cheaper than a remainder, so stale values are packed too.
+                for at in (0..length).step_by(short_lanes::<S>()) {
+                    let colour = [
+                        load_two(simd, &values[0][at..]),
+                        load_two(simd, &values[1][at..]),
+                        load_two(simd, &values[2][at..]),
+                    ];
+                    let levels = match (is_uniform, is_lab) {
+                        (true, _) => lab_levels::<S>(colour),
+                        (_, true) => code.of_lab::<S>(colour),
+                        _ => code.of_srgb::<S>(colour),
+                    };
+                    store_levels::<S>(levels, [start[0] + at, width], features);
+                }
+            },
         );
-        let packed = bytemuck::cast_slice::<f32, u8>(&blocks.values[0]);
-        for first in (0..length).step_by(Lanes::<S>::LEN) {
-            let planes = unzip_four(simd, &packed[4 * first..]);
-            for (channel, &plane) in planes[..3].iter().enumerate() {
-                store_clipped::<S>(
-                    plane,
-                    &mut features[channel * width..][..width][start[0] + first..],
-                );
-            }
-        }
         Ok(())
     }
 
-    /// Leaves the three bytes of each colour in the bits of its first coordinate.
     #[inline(always)]
-    fn pack_colours<S: Simd>(
+    fn convert_packed<S: Simd>(
         &self,
         simd: S,
-        colours: &mut Coordinates<'_>,
-        cast: [f32; 2],
-        length: usize,
+        packed: &PackedRgb,
+        at: [usize; 2],
+        features: &mut [u8],
     ) {
-        if self.image.format.encoding() != Encoding::Lab {
-            srgb_to_lab(simd, colours, length);
-        }
-        let code = self.code;
-        map_colours(
+        let (row, code) = (packed.row(self.image, at), Opponents::new(self.scales[0].cast));
+        let (width, lanes) = (self.image.shape.width, short_lanes::<S>());
+        apart(
             simd,
-            colours,
-            length,
             #[inline(always)]
-            |[l, a, b]| [S::f32s::from_bits(code.pack::<S>([l, a - cast[0], b - cast[1]])), a, b],
+            || {
+                // The last vector overlaps the one before.
+                for x in (0..width).step_by(lanes).map(|x| x.min(width - lanes)) {
+                    store_levels::<S>(
+                        code.of_samples::<S>(packed.read(simd, row, x)),
+                        [x, width],
+                        features,
+                    );
+                }
+            },
         );
     }
 
@@ -189,5 +212,27 @@ impl Rows<'_> {
                 .zip(mask)
                 .fold(true, |all, (value, &valid)| all & (valid == 0 || !value.is_nan())),
         })
+    }
+}
+
+/// The floats for a vector of 16-bit integers.
+#[inline(always)]
+fn load_two<S: Simd>(simd: S, values: &[f32]) -> [S::f32s; 2] {
+    let lanes = float_lanes::<S>();
+    let second = short_lanes::<S>() - lanes;
+    [load_floats(simd, &values[..lanes]), load_floats(simd, &values[second..][..lanes])]
+}
+
+/// Stores levels less 128 as bytes, as far as they lie within a row's `width`.
+#[inline(always)]
+fn store_levels<S: Simd>(levels: Shorts<S>, [x, width]: [usize; 2], features: &mut [u8]) {
+    let lanes = short_lanes::<S>();
+    for (channel, levels) in levels.into_iter().enumerate() {
+        let bytes = levels.saturating_narrow(levels).to_bytes() ^ 128;
+        let first = channel * width + x;
+        match x + lanes <= width {
+            true => features[first..][..lanes].copy_from_slice(&bytes.as_slice()[..lanes]),
+            false => features[first..][..width - x].copy_from_slice(&bytes.as_slice()[..width - x]),
+        }
     }
 }

@@ -67,6 +67,23 @@ impl Shape {
         [index % self.width, row % self.height, row / self.height]
     }
 
+    /// The pixels before and after one along each axis. Beyond the rim, it is its own neighbour.
+    #[inline]
+    pub(crate) fn faces(self, pixel: usize) -> [usize; 6] {
+        // Dividing takes most of a flood's time, and is faster in 32 bits.
+        let width = self.width as u32;
+        let (x, row) = ((pixel as u32 % width) as usize, (pixel as u32 / width) as usize);
+        let position =
+            if self.is_volume() { [x, row % self.height, row / self.height] } else { [x, row, 0] };
+        let mut found = [pixel; 6];
+        for axis in 0..self.axes() {
+            let (at, step) = (position[axis], self.steps()[axis]);
+            found[2 * axis] -= if at > 0 { step } else { 0 };
+            found[2 * axis + 1] += if at + 1 < self.sides()[axis] { step } else { 0 };
+        }
+        found
+    }
+
     pub(crate) fn check(self) -> Result<()> {
         Status::EmptyImage.unless(!self.sides().contains(&0))?;
         let sides_fit = self.sides().iter().all(|&side| side <= MAX_SIDE);

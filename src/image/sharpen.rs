@@ -77,7 +77,10 @@ fn sharpen_row<S: Simd>(simd: S, cells: &Raster<'_>, row: usize, sharp: &mut [u8
                     .min(load_clipped(simd, &mask[at + step..]));
                 across = both.simd_eq(0).select(zero, across);
             }
-            let nearer_before = along[1].simd_le(along[2]);
+            // Ties go to the later side. Relaxation takes a cell's first pixel first, and so frees
+            // the one that is farthest from that side before it can be left behind as a hair.
+            let nearer_before =
+                along[1].saturating_add(Lanes::<S>::splat(simd, 1)).simd_lt(along[2]);
             let detour = along[1].saturating_add(along[2]).saturating_sub(across);
             let unevenness = nearer_before.select(along[0], along[3]).saturating_add(detour);
             let straddles =

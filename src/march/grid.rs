@@ -31,18 +31,6 @@ impl<const AXES: usize> Grid<AXES> {
             + (0..AXES).map(|axis| position[axis] * self.steps[axis]).sum::<usize>()
     }
 
-    #[inline(always)]
-    pub fn position(&self, vertex: u32) -> [usize; 3] {
-        let mut position = [0; 3];
-        let mut rest = vertex - self.steps[AXES - 1] as u32;
-        for axis in (1..AXES).rev() {
-            let step = self.steps[axis] as u32;
-            (position[axis], rest) = ((rest / step) as usize, rest % step);
-        }
-        position[0] = rest as usize;
-        position
-    }
-
     /// The axis along which two vertices are neighbours.
     #[inline(always)]
     pub fn axis_between(&self, a: usize, b: usize) -> usize {

@@ -6,8 +6,6 @@
 mod colour;
 mod front;
 mod grid;
-mod guided;
-mod head_start;
 mod queue;
 mod samples;
 pub(crate) mod seeds;
@@ -15,7 +13,5 @@ pub(crate) mod seeds;
 pub(crate) use colour::ColourPotential;
 pub(crate) use front::{Domain, Front, Potential};
 pub(crate) use grid::Grid;
-pub(crate) use guided::GuidedPotential;
-pub(crate) use head_start::{Claim, HeadStart, LoadedTile, NoHeadStart};
 pub(crate) use queue::Buckets;
 pub(crate) use samples::Samples;

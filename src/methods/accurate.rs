@@ -1,6 +1,6 @@
 //! The `accurate` method: the recipe of `fast`, with finer cells, more seeds and an edge map.
 //!
-//! The edge map slows the march, prices the merges, and draws relaxing borders to itself.
+//! The edge map steers the growth, prices the merges, and draws relaxing borders to itself.
 
 use super::fast::Fast;
 use super::pipeline::Preset;

@@ -5,7 +5,7 @@ use super::pipeline::{Pipeline, Preset};
 use super::{Job, Options, Outputs, Problem, Recipe};
 use crate::boundary::Boundaries;
 use crate::error::{Result, Status};
-use crate::march::NoHeadStart;
+use crate::regions::HeadStart;
 use crate::workspace::Arena;
 
 pub(super) struct Fast {
@@ -16,7 +16,8 @@ pub(super) struct Fast {
 impl Fast {
     pub fn new(problem: Problem, options: &Options<'_>) -> Result<Self> {
         Status::WrongMethod.unless(matches!(options.boundaries, Boundaries::Default))?;
-        Ok(Self { problem, preset: Preset::FAST })
+        let is_deep = problem.shape.is_volume() || problem.channels > 4;
+        Ok(Self { problem, preset: if is_deep { Preset::DEEP } else { Preset::FAST } })
     }
 }
 
@@ -30,9 +31,10 @@ impl Recipe for Fast {
         let cells = pyramid.cells();
 
         let mut buffers = pipeline.buffers_in(&mut arena, outputs.labels);
-        let mut regions = pipeline.cell_regions_in(&mut buffers);
-        pipeline.march(cells, &mut regions, NoHeadStart, runner)?;
-        let count = pipeline.merge(&mut regions, &mut pipeline.merge_policy(job, cells), runner)?;
+        let grown =
+            pipeline.grow(cells, &mut buffers, |labels, _| HeadStart::none(labels), runner)?;
+        let policy = &mut pipeline.merge_policy(job, cells);
+        let count = pipeline.merge(cells, grown, &mut buffers, policy, runner)?;
         pipeline.relax(&pyramid, count, buffers, runner)?;
 
         let policy = &mut job.merge_policy(&job.raster, 1.0);

@@ -11,7 +11,7 @@ use crate::parallel::Execution;
 #[repr(i32)]
 #[non_exhaustive]
 pub enum Method {
-    /// For real time, firmware and volumes: a coarse march, merging and relaxation.
+    /// For real time, firmware and volumes: coarse growth, merging and relaxation.
     #[default]
     Fast = 0,
     /// For the best boundaries: the same stages, guided by a learned boundary model.

@@ -3,7 +3,7 @@
 use super::coverage::Coverage;
 use super::{Options, Problem};
 use crate::error::{Result, Status};
-use crate::image::{Converter, Image, LabCode, Noise, PlanesMut, Raster, Scale};
+use crate::image::{ColourCode, Converter, Image, Noise, PlanesMut, Raster, Scale};
 use crate::parallel::Runner;
 use crate::regions::{AreaBounds, Balance, EvenAreas};
 use crate::workspace::{self, Arena};
@@ -137,7 +137,7 @@ impl<'a> Preparation<'a> {
         let mut prepared = 0.15;
         if let (Some(source), Some(edges)) = (problem.source(), &mut edges) {
             prepared = 0.5;
-            convert(&mut features, scratch, LabCode::PERCEPTUAL, runner.part(0.0, 0.05))?;
+            convert(&mut features, scratch, ColourCode::Opponents, runner.part(0.0, 0.05))?;
             let raster = Raster { features: features.view(), edges: None, mask };
             let filling = runner.part(0.05, prepared);
             source.fill(
@@ -148,7 +148,7 @@ impl<'a> Preparation<'a> {
                 problem.workers,
                 &filling,
             )?;
-            if problem.code != LabCode::PERCEPTUAL {
+            if problem.code != ColourCode::Opponents {
                 convert(&mut features, scratch, problem.code, runner.part(prepared, prepared))?;
             }
         } else {

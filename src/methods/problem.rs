@@ -4,7 +4,7 @@ use super::Options;
 use super::sizes::Sizes;
 use crate::boundary::Source;
 use crate::error::{Result, Status};
-use crate::image::{Image, LabCode, Shape};
+use crate::image::{ColourCode, Image, Shape};
 
 /// Whether any method of this build can use an edge map.
 pub(super) const EDGES_ARE_BUILT: bool =
@@ -16,7 +16,7 @@ pub(super) struct Problem {
     /// The feature channels.
     pub channels: usize,
     /// How colour becomes features.
-    pub code: LabCode,
+    pub code: ColourCode,
     /// With the finest axis at 1.
     pub spacing: [f32; 3],
     pub masked: bool,
@@ -43,7 +43,7 @@ impl Problem {
         Ok(Self {
             shape: image.shape,
             channels: image.feature_channels(),
-            code: LabCode::PERCEPTUAL,
+            code: ColourCode::Opponents,
             spacing: image.relative_spacing(),
             masked: image.is_masked(),
             count: 0,
@@ -63,7 +63,7 @@ impl Problem {
         Self { masked, channels, ..self }
     }
 
-    pub fn with_code(self, code: LabCode) -> Self {
+    pub fn with_code(self, code: ColourCode) -> Self {
         Self { code, ..self }
     }
 

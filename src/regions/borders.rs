@@ -6,8 +6,8 @@
 
 use super::pair_table::{PairSums, PairTable};
 use super::scan::{Bits, differing};
-use crate::image::{Block, Raster};
-use crate::simd::{Lanes, WIDEST, WideSums, abs_diff, load_clipped};
+use crate::image::Raster;
+use crate::simd::{Lanes, WIDEST};
 use fearless_simd::{Level, dispatch, prelude::*};
 
 /// The border between two regions.
@@ -67,22 +67,13 @@ impl<'a> BorderScan<'a> {
     ) {
         let (features, shape) = (&self.raster.features, self.raster.shape());
         let row = start[2] * shape.height + start[1];
-        let row_bytes = features.channels * shape.width;
-        let here = &features.bytes[row * row_bytes..];
-        let next = [1, row_bytes, shape.height * row_bytes][axis];
         let edges = self.raster.edges.map(|edges| edges.row(row, axis));
         let (length, mut contrasts) = (self.faces[axis], [0; WIDEST]);
         for block in (0..far.len()).step_by(Lanes::<S>::LEN) {
             let bits = differing(simd, [near, far], block..far.len().min(block + Lanes::<S>::LEN));
             let x = start[0] + block;
             if bits != 0 && edges.is_none() {
-                let mut sums = WideSums::new(simd);
-                for channel in 0..features.channels {
-                    let pixels = &here[channel * shape.width + x..];
-                    let after = load_clipped(simd, &pixels[next..]);
-                    sums.add(abs_diff::<S>(load_clipped(simd, pixels), after));
-                }
-                sums.store(&mut contrasts);
+                features.contrasts(simd, [x, row], axis).store(&mut contrasts);
             }
             for bit in Bits(bits) {
                 let (a, b) = (near[block + bit], far[block + bit]);
@@ -99,20 +90,20 @@ impl<'a> BorderScan<'a> {
         }
     }
 
-    /// Adds the pairs between each pixel of a block and its next neighbours in a dense map.
+    /// Adds the pairs between each pixel of a dense map and its next neighbours.
     #[inline(never)]
-    pub fn add_block(&mut self, labels: &[i32], block: Block, level: Level) {
-        dispatch!(level, simd => self.add_rows(simd, labels, block));
+    pub fn add_map(&mut self, labels: &[i32], level: Level) {
+        dispatch!(level, simd => self.add_rows(simd, labels));
     }
 
     #[inline(always)]
-    fn add_rows<S: Simd>(&mut self, simd: S, labels: &[i32], block: Block) {
+    fn add_rows<S: Simd>(&mut self, simd: S, labels: &[i32]) {
         let shape = self.raster.shape();
-        for [y, z] in block.rows() {
-            let start = block.at([0, y, z]);
-            let near = &labels[shape.index(start)..];
+        for row in 0..shape.rows() {
+            let start = [0, row % shape.height, row / shape.height];
+            let near = &labels[row * shape.width..];
             for axis in (0..shape.axes()).filter(|&axis| start[axis] + 1 < shape.sides()[axis]) {
-                let pairs = block.shape.width.min(shape.width - start[0] - usize::from(axis == 0));
+                let pairs = shape.width - usize::from(axis == 0);
                 self.add_pairs(simd, start, axis, [near, &near[shape.steps()[axis]..][..pairs]]);
             }
         }

@@ -12,10 +12,10 @@
 //! touch only the few unlabelled pixels.
 
 use super::Pieces;
-use super::scan::BLOCK;
+use super::flood::{fill_unlabelled, label_islands};
 use crate::image::{Raster, Shape};
 use crate::workspace::Arena;
-use fearless_simd::{Level, dispatch};
+use fearless_simd::Level;
 
 pub(crate) struct Connectivity<'a> {
     /// Links between runs, and later the queue of a flood.
@@ -49,9 +49,8 @@ impl<'a> Connectivity<'a> {
     ) -> usize {
         let shape = raster.shape();
         let count = self.split(labels, shape, regions, valid.div_ceil(4 * self.target), level);
-        let mask = raster.mask().unwrap_or_default();
-        let unlabelled = dispatch!(level, _simd => list_unlabelled(labels, mask, self.links));
-        flood(labels, mask, shape, count, self.links, unlabelled)
+        let unreached = fill_unlabelled(labels, raster.mask(), shape, self.links, level);
+        label_islands(labels, raster.mask(), shape, self.links, [count, unreached])
     }
 
     /// Leaves each label its largest piece. Up to the target of other pieces become new regions if
@@ -88,87 +87,4 @@ impl<'a> Connectivity<'a> {
         });
         count
     }
-}
-
-#[inline(always)]
-fn is_unlabelled(label: i32, valid: u8) -> bool {
-    (label < 0) & (valid != 0)
-}
-
-/// Lists the valid pixels at -1, and returns their number.
-#[inline(always)]
-fn list_unlabelled(labels: &[i32], mask: &[u8], list: &mut [i32]) -> usize {
-    let mut count = 0;
-    for (block, (labels, mask)) in labels.chunks(BLOCK).zip(mask.chunks(BLOCK)).enumerate() {
-        let flags = labels.iter().zip(mask).map(|(&label, &valid)| is_unlabelled(label, valid));
-        if flags.clone().fold(false, |any, unlabelled| any | unlabelled) {
-            for (pixel, unlabelled) in (block * BLOCK..).zip(flags) {
-                list[count] = pixel as i32;
-                count += usize::from(unlabelled);
-            }
-        }
-    }
-    count
-}
-
-/// Grows the `count` regions over the `unlabelled` pixels that `queue` starts with, breadth first.
-/// Islands that none reaches become new regions. Returns the number of regions.
-fn flood(
-    labels: &mut [i32],
-    mask: &[u8],
-    shape: Shape,
-    mut count: usize,
-    queue: &mut [i32],
-    unlabelled: usize,
-) -> usize {
-    let neighbours = |pixel: usize| {
-        let position = shape.position(pixel);
-        (0..shape.axes())
-            .flat_map(move |axis| {
-                let (at, step) = (position[axis], shape.steps()[axis]);
-                [
-                    (at > 0).then(|| pixel - step),
-                    (at + 1 < shape.sides()[axis]).then_some(pixel + step),
-                ]
-            })
-            .flatten()
-    };
-    // Each queued pixel is labelled, and passes its label on. Returns how many were queued.
-    let spread = |labels: &mut [i32], queue: &mut [i32], mut queued: usize| {
-        let mut next = 0;
-        while next < queued {
-            let pixel = queue[next] as usize;
-            for neighbour in neighbours(pixel) {
-                if is_unlabelled(labels[neighbour], mask[neighbour]) {
-                    (labels[neighbour], queue[queued]) = (labels[pixel], neighbour as i32);
-                    queued += 1;
-                }
-            }
-            next += 1;
-        }
-        queued
-    };
-
-    // The rim is listed before any of it is labelled, so that no label runs ahead.
-    let mut rim = 0;
-    for index in 0..unlabelled {
-        queue[rim] = queue[index];
-        rim += usize::from(neighbours(queue[rim] as usize).any(|neighbour| labels[neighbour] >= 0));
-    }
-    for &pixel in &queue[..rim] {
-        let first =
-            neighbours(pixel as usize).map(|neighbour| labels[neighbour]).find(|&label| label >= 0);
-        labels[pixel as usize] = first.unwrap_or(-1);
-    }
-    let mut unreached = unlabelled - spread(labels, queue, rim);
-    let mut pixel = 0;
-    while unreached > 0 {
-        if is_unlabelled(labels[pixel], mask[pixel]) {
-            (labels[pixel], queue[0]) = (count as i32, pixel as i32);
-            unreached -= spread(labels, queue, 1);
-            count += 1;
-        }
-        pixel += 1;
-    }
-    count
 }

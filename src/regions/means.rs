@@ -3,10 +3,12 @@
 use super::scan::runs;
 use crate::floats::round_to_byte;
 use crate::image::Planes;
-use crate::simd::sum_bytes;
-use crate::workspace::{Arena, shareable};
-use core::sync::atomic::{AtomicI32, Ordering::Relaxed};
-use fearless_simd::{f32x4, prelude::*};
+use crate::simd::{Lanes, WIDEST, load_clipped, sum_bytes, zip_four};
+use crate::workspace::Arena;
+use fearless_simd::{Level, dispatch, f32x4, prelude::*};
+
+/// Regions with a mean area under this have runs too short to be worth finding.
+const SMALL_AREA: usize = 128;
 
 /// The groups of four that hold so many channels. Spare lanes are 0.
 pub(crate) const fn quads(channels: usize) -> usize {
@@ -41,24 +43,59 @@ impl<'a> Means<'a> {
         Means { areas: &mut self.areas[..regions], colours, quads: self.quads }
     }
 
-    /// Gives away the first `regions` of them.
-    pub fn split_off(&mut self, regions: usize) -> Self {
-        let (areas, colours);
-        (areas, self.areas) = core::mem::take(&mut self.areas).split_at_mut(regions);
-        (colours, self.colours) =
-            core::mem::take(&mut self.colours).split_at_mut(regions * self.quads);
-        Self { areas, colours, quads: self.quads }
-    }
-
     pub fn clear(&mut self) {
         self.areas.fill(0);
         self.colours.fill([0.0; 4]);
     }
 
     /// Takes the means from a dense label map, in which -1 belongs to no region.
-    #[inline(always)]
-    pub fn measure<S: Simd>(&mut self, simd: S, labels: &[i32], features: &Planes<'_>) {
+    #[inline(never)]
+    pub fn measure(&mut self, labels: &[i32], features: &Planes<'_>, level: Level) {
         self.clear();
+        if labels.len() / SMALL_AREA < self.areas.len() {
+            dispatch!(level, simd => self.measure_pixels(simd, labels, features));
+        } else {
+            dispatch!(level, simd => self.measure_runs(simd, labels, features));
+        }
+    }
+
+    #[inline(always)]
+    fn measure_pixels<S: Simd>(&mut self, simd: S, labels: &[i32], features: &Planes<'_>) {
+        let (lanes, width, quads) = (Lanes::<S>::LEN, features.shape.width, self.quads);
+        let (areas, sums) = (&mut *self.areas, &mut *self.colours);
+        let mut samples = [[0.0; 4]; WIDEST];
+        for (row, labels) in labels.chunks(width).enumerate() {
+            for (x, labels) in (0..).step_by(lanes).zip(labels.chunks(lanes)) {
+                for quad in 0..quads {
+                    let mut planes = [Lanes::<S>::splat(simd, 0); 4];
+                    for (plane, channel) in planes.iter_mut().zip(4 * quad..features.channels) {
+                        let first = (row * features.channels + channel) * width;
+                        *plane = load_clipped(simd, &features.bytes[first + x..]);
+                    }
+                    let floats = samples.as_flattened_mut().chunks_exact_mut(lanes);
+                    for (floats, bytes) in floats.zip(zip_four::<S>(planes)) {
+                        floats
+                            .iter_mut()
+                            .zip(bytes.as_slice())
+                            .for_each(|(to, &from)| *to = from.into());
+                    }
+                    for (&label, &sample) in labels.iter().zip(&samples) {
+                        let Some(area) = areas.get_mut(label as usize) else { continue };
+                        *area += u32::from(quad == 0);
+                        let sum = &mut sums[label as usize * quads + quad];
+                        *sum = *(f32x4::simd_from(simd, *sum) + f32x4::simd_from(simd, sample));
+                    }
+                }
+            }
+        }
+        for (sums, &area) in sums.chunks_mut(quads).zip(&*areas) {
+            sums.iter_mut()
+                .for_each(|sum| *sum = *(f32x4::simd_from(simd, *sum) / area.max(1) as f32));
+        }
+    }
+
+    #[inline(always)]
+    fn measure_runs<S: Simd>(&mut self, simd: S, labels: &[i32], features: &Planes<'_>) {
         for (row, labels) in labels.chunks(features.shape.width).enumerate() {
             for (run, label) in runs(simd, labels) {
                 let Some(area) = self.areas.get_mut(label as usize) else { continue };
@@ -101,30 +138,4 @@ impl<'a> Means<'a> {
 pub(crate) fn round_means(means: &[[f32; 4]], bytes: &mut [[u8; 4]]) {
     let pairs = bytes.as_flattened_mut().iter_mut().zip(means.as_flattened());
     pairs.for_each(|(byte, &mean)| *byte = round_to_byte(mean));
-}
-
-/// [`Means`] that several tasks write to, each for regions of its own.
-pub(crate) struct SharedMeans<'a> {
-    areas: &'a [AtomicI32],
-    colours: &'a [AtomicI32],
-}
-
-impl<'a> SharedMeans<'a> {
-    pub fn new(means: Means<'a>) -> Self {
-        let areas = shareable(bytemuck::cast_slice_mut(means.areas));
-        Self { areas, colours: shareable(bytemuck::cast_slice_mut(means.colours)) }
-    }
-
-    pub fn area(&self, region: usize) -> u32 {
-        self.areas[region].load(Relaxed) as u32
-    }
-
-    /// Gives a region the area and the mean of one of `others`.
-    pub fn set(&self, region: usize, others: &Means<'_>, other: usize) {
-        self.areas[region].store(others.areas[other] as i32, Relaxed);
-        let mean = others.colours[other * others.quads..][..others.quads].as_flattened();
-        for (shared, value) in self.colours[region * mean.len()..].iter().zip(mean) {
-            shared.store(value.to_bits() as i32, Relaxed);
-        }
-    }
 }

@@ -72,6 +72,8 @@ const SPECK_DISCOUNT: f32 = 1.0 / 64.0;
 pub(crate) struct EvenAreas {
     /// How much the picture counts. It also brings many channels to the scale of a few.
     gain: f32,
+    /// Those of the colour and of the evidence.
+    floors: (f32, f32),
     has_edges: bool,
     /// The least area that is wanted, as a share of the final mean.
     floor_share: f32,
@@ -89,6 +91,11 @@ impl EvenAreas {
         let share = 4.0 / raster.features.channels.max(4) as f32;
         let (gain, has_edges) = (sensitivity * libm::sqrtf(share), raster.edges.is_some());
         Self {
+            floors: if has_edges {
+                (GUIDED_COLOUR_FLOOR, PROBABILITY_FLOOR)
+            } else {
+                (COLOUR_FLOOR, CONTRAST_FLOOR)
+            },
             gain,
             has_edges,
             floor_share,
@@ -103,10 +110,7 @@ impl EvenAreas {
     #[inline(always)]
     pub fn weighted_cost<S: Simd>(&self, simd: S, pair: &Neighbours, weight: f32) -> f32 {
         let Neighbours { areas: [first, second], distance, length, .. } = *pair;
-        let (colour_floor, evidence_floor) = match self.has_edges {
-            true => (GUIDED_COLOUR_FLOOR, PROBABILITY_FLOOR),
-            false => (COLOUR_FLOOR, CONTRAST_FLOOR),
-        };
+        let (colour_floor, evidence_floor) = self.floors;
         let colour = distance * self.gain + colour_floor;
         let evidence = pair.evidence * self.gain + evidence_floor * length;
         let area = first + second;

@@ -30,22 +30,9 @@ fn pad(bytes: &[u8]) -> [u8; WIDEST] {
 /// Stores as much of a vector as fits at the start of `bytes`.
 #[inline(always)]
 pub(crate) fn store_clipped<S: Simd>(vector: Lanes<S>, bytes: &mut [u8]) {
-    store_all_clipped::<S, 1>([vector], bytes);
-}
-
-/// Likewise for a few vectors in a row.
-#[inline(always)]
-pub(crate) fn store_all_clipped<S: Simd, const N: usize>(vectors: [Lanes<S>; N], bytes: &mut [u8]) {
-    let (lanes, mut spilled) = (Lanes::<S>::LEN, None);
-    let place = match bytes.get_mut(..N * lanes) {
-        Some(whole) => whole,
-        None => spilled.insert([[0; WIDEST]; N]).as_flattened_mut(),
-    };
-    for (index, vector) in vectors.into_iter().enumerate() {
-        vector.store_slice(&mut place[index * lanes..][..lanes]);
-    }
-    if let Some(spilled) = &spilled {
-        bytes.copy_from_slice(&spilled.as_flattened()[..bytes.len()]);
+    match bytes.get_mut(..Lanes::<S>::LEN) {
+        Some(whole) => vector.store_slice(whole),
+        None => bytes.copy_from_slice(&vector.as_slice()[..bytes.len()]),
     }
 }
 

@@ -35,7 +35,7 @@ mod lanes;
 pub(crate) use bytes::*;
 pub(crate) use lanes::*;
 
-use fearless_simd::{Level, Simd};
+use fearless_simd::{Level, prelude::*};
 
 /// The bytes in the widest vector.
 pub(crate) const WIDEST: usize = 64;
@@ -106,6 +106,12 @@ impl Vectors {
 std::thread_local! {
     /// What `Vectors::Best` stands for in this test. It reaches the calls that take no options.
     pub(crate) static BEST: core::cell::Cell<Vectors> = const { core::cell::Cell::new(Vectors::Best) };
+}
+
+/// The 16-bit integers that a kernel takes at a time. With one lane, it keeps its vector types and
+/// stores just that lane, so the compiler drops the rest.
+pub(crate) const fn short_lanes<S: Simd>() -> usize {
+    Lanes::<S>::LEN.div_ceil(2)
 }
 
 /// Runs a kernel as a function of its own. Inlined into a large one, its loops would lose their

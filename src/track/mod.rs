@@ -1,7 +1,7 @@
 //! Carries regions from one frame of a video to the next, at the level of cells.
 //!
 //! Each region is matched into the new frame. Where it still fits, its cells start out labelled,
-//! and the march fills only the rest. Where nothing has changed but noise, the cells keep their
+//! and new seeds fill only the rest. Where nothing has changed but noise, the cells keep their
 //! old colours too, so that a still scene gets the same borders.
 
 mod claim;
@@ -11,6 +11,5 @@ mod motion;
 mod predict;
 mod tracker;
 
-pub(crate) use claim::Attempt;
 pub(crate) use memory::Memory;
 pub(crate) use tracker::Tracker;

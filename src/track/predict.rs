@@ -29,7 +29,7 @@ const INNER_FIT: f32 = 2.8;
 const RIM_FIT: f32 = 1.1;
 /// A moving region that has grown past this multiple of the mean area keeps only half of itself.
 const OVERGROWN: f32 = 3.0;
-/// A moved cell is left to the march if an edge at least this strong follows it.
+/// A moved cell is left open if an edge at least this strong follows it.
 const EDGE: u8 = 50;
 /// If a smaller share of the regions is found, the scene has been cut.
 const FEWEST_FOUND: f32 = 0.4;
@@ -98,7 +98,7 @@ impl<'a> Predictor<'a> {
         })
     }
 
-    /// Leaves the moved cells at likely boundaries to the march, which will follow those.
+    /// Leaves the moved cells at likely boundaries to the growth, which will follow those.
     pub fn release_edges(&mut self, edges: &Planes<'_>) {
         let cells = &mut self.kept[..edges.shape.pixels()];
         for (row, cells) in cells.chunks_mut(edges.shape.width).enumerate() {
@@ -279,7 +279,7 @@ impl<'a> Predictor<'a> {
                 let expected = if matched.still != 0 { cell.signature } else { matched.mean };
                 let fits =
                     distance(signatures[target], expected) < matched.limits[usize::from(inside)];
-                // A cell that two regions reach is left to the march.
+                // A cell that two regions reach is left open.
                 let claimed = if kept[target] == -1 { cell.label | matched.still } else { -2 };
                 kept[target] = if fits { claimed } else { kept[target] };
             }

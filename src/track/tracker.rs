@@ -1,13 +1,14 @@
 //! What a video's recipe asks of tracking, in the order of its stages.
 
-use super::claim::{Attempt, KeptCells};
+use super::claim::claim;
 use super::inherit::KeepLabels;
 use super::memory::{Cell, Memory};
 use super::predict::Predictor;
-use crate::image::{Planes, PlanesMut, Shape};
+use crate::image::{Planes, PlanesMut, Raster, Shape};
 use crate::parallel::Runner;
-use crate::regions::EvenAreas;
+use crate::regions::{EvenAreas, HeadStart};
 use crate::workspace::Arena;
+use fearless_simd::Level;
 
 pub(crate) struct Tracker<'a> {
     pub memory: Memory<'a>,
@@ -15,47 +16,58 @@ pub(crate) struct Tracker<'a> {
     /// For each region of the graph, the old label that it carries on, or -1.
     old_labels: &'a mut [i32],
     heirs: &'a mut [u32],
-    claimed: &'a mut [u32],
 }
 
 impl<'a> Tracker<'a> {
-    /// Room for `regions` that are merged from up to `most`, on up to so many cells and tiles.
+    /// Room for `regions` that are merged from up to `most`, on up to so many cells.
     /// Only the first `channels` are tracked.
     pub fn new_in(
         arena: &mut Arena<'a>,
         channels: usize,
         [regions, most]: [usize; 2],
-        [cells, tiles]: [usize; 2],
+        cells: usize,
     ) -> Self {
         Self {
             memory: Memory::new_in(arena, channels, regions, cells),
             predictor: Predictor::new_in(arena, channels, regions, cells),
             old_labels: arena.take(most),
             heirs: arena.take(most),
-            claimed: arena.take(cells + tiles),
         }
     }
 
-    /// Finds the old regions among cells that are `side` pixels long, and says how to start the
-    /// march. Cells that have not changed get their old `features` back.
+    /// Finds the old regions among cells that are `side` pixels long. Cells
+    /// that have not changed get their old `features` back.
     pub fn predict(
         &mut self,
         features: &mut PlanesMut<'_>,
         edges: Option<Planes<'_>>,
         side: f32,
         runner: &Runner<'_>,
-    ) -> Attempt {
+    ) {
         if !self.predictor.predict(&mut self.memory, features, side, runner) {
-            return Attempt::Afresh;
+            return self.predictor.kept.fill(-1);
         }
         edges.iter().for_each(|edges| self.predictor.release_edges(edges));
-        Attempt::Keep
     }
 
-    pub fn head_start(&mut self, grid: Shape, attempt: Attempt) -> KeptCells<'_> {
+    /// Fills `labels` with the regions that were found again, if that leaves a way to have between
+    /// `least` and `most` in all. `spare` is scratch of the same length.
+    pub fn claim(
+        &mut self,
+        cells: &Raster<'_>,
+        [least, most]: [usize; 2],
+        labels: &mut [i32],
+        spare: &mut [i32],
+        level: Level,
+    ) -> HeadStart {
         self.old_labels.fill(-1);
-        let (kept, old_labels) = (&*self.predictor.kept, &mut *self.old_labels);
-        KeptCells { attempt, grid, kept, old_labels, claimed: self.claimed }
+        let start =
+            claim(self.predictor.kept, cells, labels, spare, &mut self.old_labels[..most], level);
+        if start.regions + cells.valid() - start.cells >= least {
+            return start;
+        }
+        self.old_labels.fill(-1);
+        HeadStart::none(labels)
     }
 
     pub fn merge_policy(&mut self, even: EvenAreas) -> KeepLabels<'_> {

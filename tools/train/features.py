@@ -2,7 +2,6 @@
 
 from typing import Any
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 
@@ -10,14 +9,16 @@ Array = NDArray[Any]
 
 INPUT_CHANNELS = 14
 CONTRASTS = slice(6, 14)
+OPPONENTS = np.array([[10, 24, 6], [34, -42, 8], [10, 23, -33]], np.int32)
 
 
 def colour_planes(rgb: Array) -> Array:
-    """Lightness and companded chroma of 8-bit sRGB, as (3, height, width) bytes."""
-    lab = cv2.cvtColor(rgb.astype(np.float32) / 255, cv2.COLOR_RGB2Lab)
-    lightness, a, b = cv2.split(lab)
-    chroma = [128 + 4 * c / (1 + np.abs(c) / 45) for c in (a, b)]
-    return np.stack([2 * lightness, *chroma]).round().clip(0, 255).astype(np.uint8)
+    """The features of 8-bit sRGB, as in src/image/opponents.rs: (3, height, width) bytes."""
+    luma, *chroma = np.tensordot(OPPONENTS, rgb.astype(np.int32), axes=(1, 2))
+    lightness = luma + (np.minimum(luma, 40 * 64) >> 1) + (np.minimum(luma, 40 * 132) >> 2)
+    near, far = (np.clip(chroma, -16 * knee, 16 * knee) for knee in (36, 150))
+    compressed = ((chroma + far) >> 1) + far + 2 * near + (128 << 6)
+    return ((np.stack([lightness, *compressed]) + 32) >> 6).clip(0, 255).astype(np.uint8)
 
 
 def grey_planes(grey: Array) -> Array:

@@ -14,7 +14,7 @@ use super::{Job, Options, Outputs, Problem, Recipe};
 use crate::boundary::{Boundaries, Source};
 use crate::error::{Result, Status};
 use crate::grow::{Growth, Refinement, first_seeds};
-use crate::image::{Image, LabCode};
+use crate::image::{ColourCode, Image};
 use crate::limits::MAX_REGIONS;
 use crate::march::{Buckets, Domain};
 use crate::workspace::Arena;
@@ -45,7 +45,7 @@ impl<'a> Ergc<'a> {
         let sized = options.region_size.is_some() || options.min_area.is_some_and(|area| area > 1);
         Status::WrongMethod.unless(!settings.is_seeded() || !sized)?;
         Status::TooLarge.unless(!settings.is_seeded() || most_labels <= MAX_REGIONS)?;
-        Ok(Self { problem: problem.with_code(LabCode::UNIFORM), settings, most_labels })
+        Ok(Self { problem: problem.with_code(ColourCode::Lab), settings, most_labels })
     }
 }
 

@@ -4,14 +4,14 @@
 use super::{ErgcPotential, Job, Problem};
 use crate::defaults::DEFAULT_COMPACTNESS;
 use crate::grow::CostField;
-use crate::image::LabCode;
+use crate::image::LAB_LEVELS;
 use crate::march::{ColourPotential, Domain, Front, Grid, Potential, Samples};
 use crate::regions::Means;
 use crate::workspace::Arena;
 use fearless_simd::{Level, dispatch, prelude::*};
 
 /// Feature levels to a unit of CIELAB.
-const LEVELS: f32 = LabCode::UNIFORM.lightness;
+const LEVELS: f32 = LAB_LEVELS;
 /// What a potential of 1 in the paper's units comes to in squared levels.
 pub(super) const UNIT: f32 = LEVELS * LEVELS;
 /// Added to every potential, so that times do not all tie where the picture is flat. It is about

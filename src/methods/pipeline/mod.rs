@@ -1,39 +1,37 @@
 //! The coarse-to-fine stages that `fast`, `accurate` and video are recipes over.
 //!
 //! ```text
-//! pixels --pyramid--> cells --march--> too many regions --merge--> K regions of cells
+//! pixels --pyramid--> cells --grow, relax--> too many regions --merge--> K regions of cells
 //!        --relax, level by level--> K regions of pixels --connectivity--> labels
 //! ```
 //!
-//! Only the pyramid and the last relaxation touch every pixel, and both run on whole vectors of
-//! bytes. The march and the merge cannot, but they work on cells, which are far fewer. All stages
-//! take linear time.
+//! Only the pyramid and the last relaxation touch every pixel. They and the growth run on whole
+//! vectors. The merge cannot, but it works on regions, which are far fewer. All stages take linear
+//! time.
 //!
 //! This file gives each stage its settings and its buffers. The algorithms are in
-//! [`crate::march`] and [`crate::regions`].
+//! [`crate::regions`].
 
 mod label_maps;
 mod plan;
 mod pyramid;
-mod seams;
-mod tiles;
 mod tuning;
-mod window;
 
 pub(super) use tuning::Preset;
 
 use super::{Job, Problem};
 use crate::error::Result;
 use crate::image::Raster;
-use crate::march::HeadStart;
 use crate::parallel::Runner;
-use crate::regions::{Connectivity, EvenAreas, MergePolicy, RegionGraph, Relaxation, quads};
+use crate::regions::{
+    Connectivity, EvenAreas, HeadStart, Means, MergePolicy, RegionGraph, Relaxation, Sites, quads,
+    round_means,
+};
 use crate::workspace::{Arena, PerWorker};
 use label_maps::LabelMaps;
-use plan::Plan;
+use plan::{Level, Plan};
 use pyramid::Pyramid;
-use tiles::{TileBuffers, Tiles};
-use tuning::{MOST_SWEEPS, Tuning};
+use tuning::{MOST_SWEEPS, Relaxing, Tuning};
 
 /// The stages, set up for one image.
 pub(super) struct Pipeline<'a> {
@@ -49,25 +47,23 @@ pub(super) struct Pipeline<'a> {
 pub(super) struct Needs {
     pub scratch: u64,
     pub cells: usize,
-    pub tiles: usize,
     pub regions: usize,
 }
 
-/// What lasts from the march to the last relaxation.
+/// The regions on the cells before the merge.
+#[derive(Clone, Copy)]
+pub(super) struct Grown {
+    regions: usize,
+    head_start: HeadStart,
+}
+
+/// What lasts from the growth to the last relaxation.
 pub(super) struct Buffers<'a> {
     maps: LabelMaps<'a>,
     /// The mean of label -1 and then of each region.
     palette: &'a mut [[u8; 4]],
-    /// For the march and the merge, and then for relaxing.
+    /// Each stage lays it out anew.
     scratch: &'a mut [u8],
-}
-
-/// The regions on the cells, from the march to the merge.
-pub(super) struct CellRegions<'a> {
-    pub labels: &'a mut [i32],
-    pub graph: RegionGraph<'a>,
-    tile_scratch: TileBuffers<'a>,
-    palette: &'a mut [[u8; 4]],
 }
 
 /// The stages, in order. Each takes the runner of the whole job, and reports its own share. The
@@ -83,63 +79,115 @@ impl Pipeline<'_> {
     }
 
     /// Grows regions over the cells. Parts of a mask that got no seed stay at -1.
+    ///
+    /// `head_start` fills a map of the cells with some first regions, or -1, and gets another such
+    /// map as scratch.
     #[inline(never)]
-    pub fn march(
+    pub fn grow(
         &self,
         cells: &Raster<'_>,
-        CellRegions { labels, graph, tile_scratch, .. }: &mut CellRegions<'_>,
-        head_start: impl HeadStart,
+        Buffers { maps, scratch, .. }: &mut Buffers<'_>,
+        head_start: impl FnOnce(&mut [i32], &mut [i32]) -> HeadStart,
         runner: &Runner<'_>,
-    ) -> Result<()> {
-        self.tiles().march(cells, head_start, labels, graph, tile_scratch, &runner.part(0.0, 0.4))
+    ) -> Result<Grown> {
+        let Level { shape, spacing, .. } = *self.plan.coarsest();
+        let (labels, spare) = maps.for_level(self.plan.levels().len());
+        let (labels, spare) = (&mut labels[..shape.pixels()], &mut spare[..shape.pixels()]);
+        let costs = self.costs_in(&mut Arena::new(scratch));
+        let start = head_start(labels, spare);
+
+        let valid = cells.valid();
+        let open = valid - start.cells;
+        start.mark_open(labels, cells.mask(), costs);
+        let sites = Sites { shape, spacing, steps: shape.steps(), open: costs, count: open };
+        let seeds = start.seeds(open, [self.count, self.seeds()]);
+        let positions = bytemuck::cast_slice_mut(&mut spare[..seeds]);
+        sites.spread(positions);
+        let to_rim = self.tuning.seeds_the_rim() && start.regions == 0;
+        sites.plant(positions, start.regions, to_rim, labels);
+
+        let voronoi = self.tuning.voronoi(self.plan.coarsest(), valid / self.seeds());
+        voronoi.grow(cells, labels, spare, costs, &runner.part(0.0, 0.2))?;
+        Ok(Grown { regions: start.regions + seeds, head_start: start })
     }
 
     pub fn merge_policy(&self, job: &Job<'_>, cells: &Raster<'_>) -> EvenAreas {
         job.merge_policy(cells, self.tuning.sensitivity())
     }
 
-    /// Returns the number of regions left. In a volume with very tangled borders, or on a mask in
-    /// pieces, that may still be above the count.
+    /// Relaxes the borders of the regions that have grown, and merges them. Returns the number
+    /// left. In a volume with very tangled borders, or on a mask in pieces, that may still be above
+    /// the count.
     pub fn merge(
         &self,
-        CellRegions { labels, graph, palette, .. }: &mut CellRegions<'_>,
+        cells: &Raster<'_>,
+        Grown { regions, head_start }: Grown,
+        buffers: &mut Buffers<'_>,
         policy: &mut impl MergePolicy,
         runner: &Runner<'_>,
     ) -> Result<usize> {
+        let (index, channels) = (self.plan.levels().len(), self.problem.channels);
+        let mut means = Means::new_in(&mut Arena::new(buffers.scratch), regions, channels);
+        let grown = &buffers.maps.for_level(index).0[..cells.shape().pixels()];
+        means.measure(grown, &cells.features, runner.level);
+        buffers.palette[..quads(channels)].fill([u8::MAX; 4]);
+        round_means(means.colours, &mut buffers.palette[quads(channels)..]);
+        let relaxing = self.tuning.relaxing_grown(self.plan.coarsest(), head_start);
+        self.relax_level(cells, [index, regions], relaxing, buffers, &runner.part(0.2, 0.3))?;
+
+        let (spare, labels) = buffers.maps.for_level(index);
+        let labels = &mut labels[..cells.shape().pixels()];
+        let graph = self.cell_graph_in(&mut Arena::new(buffers.scratch));
+        let mut graph = graph.with_spare(bytemuck::cast_slice_mut(spare));
+        graph.scan(labels, regions, cells, runner.level);
         graph.merge(self.count, policy, &runner.part(0.4, 0.5))?;
         graph.relabel(labels, policy);
-        graph.write_palette(palette);
+        graph.write_palette(buffers.palette);
         Ok(graph.count())
     }
 
+    /// The labels of the cells, after the merge.
+    pub fn merged<'b>(&self, buffers: &'b mut Buffers<'_>) -> &'b [i32] {
+        &buffers.maps.for_level(self.plan.levels().len()).1[..self.plan.coarsest().shape.pixels()]
+    }
+
     /// Relaxes the borders of so many `regions` on each level, down to the caller's labels.
-    #[inline(never)]
     pub fn relax(
         &self,
         pyramid: &Pyramid<'_>,
         regions: usize,
-        Buffers { mut maps, palette, scratch }: Buffers<'_>,
+        mut buffers: Buffers<'_>,
         runner: &Runner<'_>,
     ) -> Result<()> {
         let levels = self.plan.levels();
-        let mut rings = self.rings_in(&mut Arena::new(scratch));
-        for (index, level) in levels.iter().enumerate().rev() {
-            let factors = levels.get(index + 1).map_or([1; 3], |coarser| coarser.factors);
-            let cells_each = level.shape.pixels() / self.count;
-            let (coarse, relaxed) = maps.for_level(index);
-            let relaxation = Relaxation {
-                raster: *pyramid.level(index),
-                coarse,
-                factors,
-                regions,
-                palette,
-                smoothness: self.tuning.smoothness(level, cells_each),
-                sweeps: self.tuning.sweeps(cells_each, factors),
-            };
+        (0..levels.len()).rev().try_for_each(|index| {
             let share = runner.part(0.6, if index == 0 { 0.9 } else { 0.6 });
-            relaxation.run(&mut relaxed[..level.shape.pixels()], &mut rings, &share)?;
+            let relaxing = self.tuning.relaxing_merged(&levels[index], levels.get(index + 1));
+            self.relax_level(pyramid.level(index), [index, regions], relaxing, &mut buffers, &share)
+        })
+    }
+
+    /// An `index` past the coarsest level stands for its cells before the merge.
+    #[inline(never)]
+    fn relax_level(
+        &self,
+        raster: &Raster<'_>,
+        [index, regions]: [usize; 2],
+        Relaxing { smoothness, sweeps }: Relaxing,
+        Buffers { maps, palette, scratch }: &mut Buffers<'_>,
+        runner: &Runner<'_>,
+    ) -> Result<()> {
+        let factors = self.plan.levels().get(index + 1).map_or([1; 3], |coarser| coarser.factors);
+        let (coarse, relaxed) = maps.for_level(index);
+        let relaxed = &mut relaxed[..raster.shape().pixels()];
+        if sweeps == 0 {
+            relaxed.copy_from_slice(&coarse[..relaxed.len()]);
+            return Ok(());
         }
-        Ok(())
+        let relaxation =
+            Relaxation { raster: *raster, coarse, factors, regions, palette, smoothness, sweeps };
+        let mut rings = self.rings_in(&mut Arena::new(scratch));
+        relaxation.run(relaxed, &mut rings, runner)
     }
 
     /// Splits the regions that a mask has cut, gives each of its islands one, and merges back down
@@ -171,7 +219,7 @@ impl Pipeline<'_> {
 /// Setting up, and the buffers.
 impl<'a> Pipeline<'a> {
     pub fn new(job: &'a Job<'_>, preset: Preset) -> Self {
-        let tuning = Tuning::new(&job.problem, preset).with_noise(job.noise);
+        let tuning = Tuning::new(&job.problem, preset, job.count).with_noise(job.noise);
         Self::for_mask(&job.problem, tuning, job.valid, job.count)
     }
 
@@ -184,7 +232,7 @@ impl<'a> Pipeline<'a> {
     pub fn needs(problem: &'a Problem, preset: Preset) -> Needs {
         let mut pipeline = Self::for_mask(
             problem,
-            Tuning::new(problem, preset),
+            Tuning::new(problem, preset, problem.count),
             problem.shape.pixels(),
             problem.count,
         );
@@ -194,7 +242,6 @@ impl<'a> Pipeline<'a> {
             most = Needs {
                 scratch: most.scratch.max(pipeline.scratch_size()),
                 cells: most.cells.max(cells),
-                tiles: most.tiles.max(pipeline.plan.tiles()),
                 regions: most.regions.max(pipeline.most_connected_regions()),
             };
             if !pipeline.is_masked() || pipeline.plan.levels().len() == 1 {
@@ -221,76 +268,53 @@ impl<'a> Pipeline<'a> {
         arena: &mut Arena<'w>,
         labels: &'l mut [i32],
     ) -> Buffers<'l> {
-        let marching = Arena::measure(|arena| {
-            (self.cell_graph_in(arena), self.tile_scratch_in(arena, &mut []))
-        });
-        let relaxing = Arena::measure(|arena| self.rings_in(arena));
+        let stages = [
+            Arena::measure(|arena| self.costs_in(arena)),
+            Arena::measure(|arena| self.cell_graph_in(arena)),
+            Arena::measure(|arena| self.rings_in(arena)),
+        ];
         Buffers {
             maps: LabelMaps::new_in(arena, &self.plan, labels),
-            palette: arena.take_each(self.most_regions() + 1, quads(self.problem.channels)),
-            scratch: arena.take_bytes(marching.max(relaxing)),
+            palette: arena.take_each(self.seeds() + 1, quads(self.problem.channels)),
+            scratch: arena.take_bytes(stages.into_iter().fold(0, u64::max)),
         }
     }
 
-    pub fn cell_regions_in<'b>(&self, buffers: &'b mut Buffers<'_>) -> CellRegions<'b> {
-        let (labels, idle) = buffers.maps.for_march(&self.plan);
-        let arena = &mut Arena::new(buffers.scratch);
-        let (graph, tile_scratch) = (self.cell_graph_in(arena), self.tile_scratch_in(arena, idle));
-        CellRegions { labels, graph, tile_scratch, palette: buffers.palette }
+    fn costs_in<'w>(&self, arena: &mut Arena<'w>) -> &'w mut [u8] {
+        arena.take_each(self.plan.coarsest().shape.pixels(), self.problem.shape.axes())
     }
 
     fn cell_graph_in<'w>(&self, arena: &mut Arena<'w>) -> RegionGraph<'w> {
         let Problem { shape, channels, .. } = *self.problem;
         let spacing = self.plan.coarsest().spacing;
-        RegionGraph::new_in(arena, shape, spacing, self.most_regions(), channels)
-    }
-
-    /// The march works in `idle`, the labels that no cell uses, if they have room for it.
-    fn tile_scratch_in<'w>(&self, arena: &mut Arena<'w>, idle: &'w mut [i32]) -> TileBuffers<'w> {
-        let workers = self.problem.workers.min(self.plan.tiles());
-        let size = self.tiles().scratch_size();
-        let idle_bytes = LabelMaps::idle_labels(&self.plan) as u64 * size_of::<i32>() as u64;
-        let workers = match size * workers as u64 <= idle_bytes {
-            true => PerWorker { bytes: bytemuck::cast_slice_mut(idle), workers },
-            false => arena.take_per_worker(workers, size),
-        };
-        TileBuffers { workers, healing: arena.take_each(self.most_regions(), 2) }
+        RegionGraph::new_in(arena, shape, spacing, self.seeds(), channels)
     }
 
     fn rings_in<'w>(&self, arena: &mut Arena<'w>) -> PerWorker<'w> {
         let Problem { shape, channels, workers, .. } = *self.problem;
         let with_edges = self.problem.has_edges();
-        let size =
-            Relaxation::scratch_size(shape, channels, with_edges, self.most_regions(), MOST_SWEEPS);
+        let size = Relaxation::scratch_size(shape, channels, with_edges, self.seeds(), MOST_SWEEPS);
         arena.take_per_worker(workers.min(Relaxation::most_workers(shape, MOST_SWEEPS)), size)
     }
 
     fn connectivity_in<'w>(&self, arena: &mut Arena<'w>) -> Connectivity<'w> {
-        Connectivity::new_in(arena, self.problem.shape, self.most_regions(), self.count)
+        Connectivity::new_in(arena, self.problem.shape, self.seeds(), self.count)
     }
 
     fn pixel_graph_in<'w>(&self, arena: &mut Arena<'w>) -> RegionGraph<'w> {
         let Problem { shape, spacing, channels, .. } = *self.problem;
-        let regions =
-            if self.is_masked() { self.most_connected_regions() } else { self.most_regions() };
+        let regions = if self.is_masked() { self.most_connected_regions() } else { self.seeds() };
         RegionGraph::new_in(arena, shape, spacing, regions, channels)
     }
 
-    fn tiles(&self) -> Tiles<'_> {
-        Tiles { problem: self.problem, plan: &self.plan, tuning: &self.tuning, seeds: self.seeds() }
-    }
-
-    fn seeds(&self) -> usize {
-        self.tuning.seeds(self.count, self.plan.coarsest().shape.pixels())
-    }
-
-    /// Each tile rounds its share of the seeds up.
-    fn most_regions(&self) -> usize {
-        (self.seeds() + self.plan.tiles()).min(self.plan.coarsest().shape.pixels())
+    /// The most regions that grow on the cells.
+    pub fn seeds(&self) -> usize {
+        let cells = self.plan.coarsest().shape.pixels();
+        self.tuning.seeds(self.count, cells).min(cells)
     }
 
     fn most_connected_regions(&self) -> usize {
-        Connectivity::most_regions(self.problem.shape, self.most_regions(), self.count)
+        Connectivity::most_regions(self.problem.shape, self.seeds(), self.count)
     }
 
     fn is_masked(&self) -> bool {

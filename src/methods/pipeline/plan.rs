@@ -1,19 +1,17 @@
-//! How coarsely to march: the levels of the pyramid, and the tiles of its coarsest.
+//! How coarse the cells are: the levels of the pyramid.
 //!
 //! Each level halves the one before, or the last one takes a third, for as long as every region
 //! keeps enough cells. The plan depends only on the shape, the count and the size of the mask.
 
 use crate::floats::smaller;
-use crate::image::{Block, Shape};
-use crate::march::seeds::part;
-use core::ops::Range;
+use crate::image::Shape;
 
 pub(super) const MAX_LEVELS: usize = 12;
 /// The fewest cells for each region, in an image and in a volume. With fewer, seeds have too
 /// little room to find the boundaries.
 const FEWEST_CELLS: usize = 14;
 const FEWEST_CELLS_3D: usize = 48;
-/// With cells of at least this many pixels, the march takes less time than the passes over the
+/// With cells of at least this many pixels, growing and merging take less time than the passes over the
 /// pixels. So cells are made that fine even where fewer would do.
 const CHEAP_CELL_AREA: usize = 17;
 /// More cells than this for each region gain no accuracy. A volume takes four times as many.
@@ -23,16 +21,6 @@ const MOST_CELLS: usize = 90;
 pub(super) const FEW_REGIONS: usize = 48;
 /// An axis is coarsened if its cells are within this factor, the root of two, of the shortest.
 const NEARLY_SHORTEST: f32 = 1.42;
-/// The bounds on the cells in a tile. The upper keeps a march near the second-level cache. In a
-/// volume it is higher, since seams take a larger share there.
-const TILE_CELLS: [usize; 2] = [30 * 30, 176 * 176];
-const TILE_CELLS_3D: [usize; 2] = [32 * 32 * 32, 48 * 48 * 48];
-/// Between those, a tile has a cell for so many pixels, so that its march fits in the label buffer.
-const PIXELS_FOR_A_CELL: usize = 12;
-
-fn tile_cells(shape: Shape) -> [usize; 2] {
-    if shape.is_volume() { TILE_CELLS_3D } else { TILE_CELLS }
-}
 
 pub(super) fn fewest_cells(shape: Shape) -> usize {
     if shape.is_volume() { FEWEST_CELLS_3D } else { FEWEST_CELLS }
@@ -72,11 +60,9 @@ impl Level {
 }
 
 pub(in crate::methods) struct Plan {
-    /// From the pixels to the cells of the march.
+    /// From the pixels to the cells that regions grow on.
     levels: [Level; MAX_LEVELS],
     count: usize,
-    /// The number of tiles along each axis.
-    tiles: [usize; 3],
 }
 
 impl Plan {
@@ -90,7 +76,8 @@ impl Plan {
             let wanted = (regions as u64 * fewest as u64).max(cheap as u64) * fineness as u64;
             // Small regions make do with cells of 2x2, since pixels would take four times as long.
             let quarter = pixels as u64 / 4;
-            let enough = fineness == 1 && !shape.is_volume() && quarter >= 3 * regions as u64;
+            let least = if fineness == 1 { 3 } else { 24 };
+            let enough = !shape.is_volume() && quarter >= least * regions as u64;
             if enough { wanted.min(quarter) } else { wanted }
         };
         let pixels = shape.pixels();
@@ -116,18 +103,7 @@ impl Plan {
                 break;
             }
         }
-        let mut plan = Self { levels, count, tiles: [1; 3] };
-        while plan.largest_tile().pixels() > plan.room_for_cells().min(tile_cells(shape)[1]) {
-            let sides = plan.largest_tile().sides();
-            plan.tiles[(0..3).max_by_key(|&axis| sides[axis]).unwrap_or(0)] += 1;
-        }
-        plan
-    }
-
-    /// The most cells that one march should take, for its memory.
-    pub fn room_for_cells(&self) -> usize {
-        let shape = self.levels[0].shape;
-        (shape.pixels() / PIXELS_FOR_A_CELL).max(tile_cells(shape)[0])
+        Self { levels, count }
     }
 
     pub fn levels(&self) -> &[Level] {
@@ -138,7 +114,7 @@ impl Plan {
         &self.levels[self.count - 1]
     }
 
-    /// The pixel in the middle of a cell of the march.
+    /// The pixel in the middle of a cell of the coarsest level.
     pub fn middle_pixel(&self, cell: usize) -> usize {
         let shape = self.levels[0].shape;
         let position = self.coarsest().shape.position(cell);
@@ -146,56 +122,5 @@ impl Plan {
             let side: usize = self.levels().iter().map(|level| level.factors[axis]).product();
             (position[axis] * side + side / 2).min(shape.sides()[axis] - 1)
         }))
-    }
-
-    pub fn tiles(&self) -> usize {
-        self.tiles.iter().product()
-    }
-
-    pub fn tile(&self, index: usize) -> Block {
-        let (at, cells) = (Shape::from_sides(self.tiles).position(index), self.coarsest().shape);
-        (0..3).fold(Block::whole(cells), |block, axis| {
-            block.with_range(axis, part(cells.sides()[axis], self.tiles[axis], at[axis]))
-        })
-    }
-
-    pub fn largest_tile(&self) -> Shape {
-        let sides = self.coarsest().shape.sides();
-        Shape::from_sides([0, 1, 2].map(|axis| sides[axis].div_ceil(self.tiles[axis])))
-    }
-
-    /// The seams across an axis: one between each tile and the one before it.
-    pub fn seams(&self, axis: usize) -> usize {
-        self.tiles() / self.tiles[axis] * (self.tiles[axis] - 1)
-    }
-
-    /// The cells within `reach` of a seam, which is its core, and its window, which goes as far
-    /// beyond the seam's ends too. No two cores overlap.
-    pub fn seam(&self, axis: usize, index: usize, reach: usize) -> [Block; 2] {
-        let mut seams = self.tiles;
-        seams[axis] -= 1;
-        let mut at = Shape::from_sides(seams).position(index);
-        at[axis] += 1;
-        let tile = self.tile(Shape::from_sides(self.tiles).index(at));
-        let (seam, depth) = (tile.corner[axis], self.seam_depth(axis, reach));
-        let core = tile.with_range(axis, seam - depth..seam + depth);
-        let sides = self.coarsest().shape.sides();
-        let window = (0..3).filter(|&other| other != axis).fold(core, |block, other| {
-            let Range { start, end } = block.range(other);
-            block.with_range(other, start.saturating_sub(reach)..(end + reach).min(sides[other]))
-        });
-        [core, window]
-    }
-
-    /// Bounds the windows of the seams across an axis.
-    pub fn largest_window(&self, axis: usize, reach: usize) -> Shape {
-        let (tile, cells) = (self.largest_tile().sides(), self.coarsest().shape.sides());
-        let mut sides = [0, 1, 2].map(|other| (tile[other] + 2 * reach).min(cells[other]));
-        sides[axis] = 2 * self.seam_depth(axis, reach);
-        Shape::from_sides(sides)
-    }
-
-    fn seam_depth(&self, axis: usize, reach: usize) -> usize {
-        reach.min(self.coarsest().shape.sides()[axis] / self.tiles[axis] / 2)
     }
 }

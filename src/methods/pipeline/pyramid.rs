@@ -1,4 +1,4 @@
-//! The image at each level of a plan, from its pixels to the cells of the march.
+//! The image at each level of a plan, from its pixels to the cells that regions grow on.
 
 use super::plan::{Level, MAX_LEVELS, Plan};
 use crate::error::Result;

@@ -4,7 +4,7 @@ use crate::error::Result;
 use crate::image::PlanesMut;
 use crate::methods::Job;
 use crate::methods::pipeline::{Pipeline, Preset};
-use crate::track::{Attempt, Tracker};
+use crate::track::Tracker;
 use crate::workspace::Arena;
 
 /// `steadied` is room for the features of the cells.
@@ -22,23 +22,20 @@ pub(super) fn run(
 
     let mut pyramid = pipeline.build_pyramid(&job.raster, &mut arena, runner)?;
     let mut steadied = PlanesMut::copy_of(&pyramid.cells().features, steadied);
-    let mut attempt = tracker.predict(&mut steadied, pyramid.cells().edges, grid.finest(), runner);
+    tracker.predict(&mut steadied, pyramid.cells().edges, grid.finest(), runner);
     pyramid.replace_cells(steadied.finish());
     pyramid.sharpen(runner)?;
     let cells = pyramid.cells();
 
     let mut buffers = pipeline.buffers_in(&mut arena, labels);
-    let mut regions = pipeline.cell_regions_in(&mut buffers);
-    loop {
-        pipeline.march(cells, &mut regions, tracker.head_start(grid.shape, attempt), runner)?;
-        if regions.graph.count() >= job.count || attempt == Attempt::Afresh {
-            break;
-        }
-        attempt = attempt.next();
-    }
+    let claim = |labels: &mut [i32], spare: &mut [i32]| {
+        let bounds = [job.count, pipeline.seeds()];
+        tracker.claim(cells, bounds, labels, spare, runner.level)
+    };
+    let grown = pipeline.grow(cells, &mut buffers, claim, runner)?;
     let policy = &mut tracker.merge_policy(pipeline.merge_policy(job, cells));
-    let count = pipeline.merge(&mut regions, policy, runner)?;
-    tracker.remember(grid.shape, regions.labels.iter().copied());
+    let count = pipeline.merge(cells, grown, &mut buffers, policy, runner)?;
+    tracker.remember(grid.shape, pipeline.merged(&mut buffers).iter().copied());
     pipeline.relax(&pyramid, count, buffers, runner)?;
 
     let policy = &mut tracker.merge_policy(job.merge_policy(&job.raster, 1.0));

@@ -31,7 +31,7 @@ impl Sequence {
         Status::NotBuilt.unless(cfg!(feature = "video"))?;
         with_recipe(image, options, |recipe| {
             // The time that this saves goes to tracking.
-            let preset = recipe.preset().ok_or(Status::WrongMethod)?.with_single_sweep();
+            let preset = recipe.preset().ok_or(Status::WrongMethod)?;
             let problem = *recipe.problem();
             Ok(Self {
                 problem,
@@ -44,15 +44,10 @@ impl Sequence {
 
     fn buffers_in<'a>(&'a self, arena: &mut Arena<'a>, image: &Image<'_>) -> Buffers<'a> {
         let Problem { channels, count, .. } = self.problem;
-        let Needs { scratch, cells, tiles, regions } = self.needs;
+        let Needs { scratch, cells, regions } = self.needs;
         let balancing = Job::balance_size(&self.problem);
         Buffers {
-            tracker: Tracker::new_in(
-                arena,
-                self.tracked_channels,
-                [count, regions],
-                [cells, tiles],
-            ),
+            tracker: Tracker::new_in(arena, self.tracked_channels, [count, regions], cells),
             steadied: arena.take_each(cells, channels),
             preparation: Preparation::new_in(arena, image, &self.problem, scratch.max(balancing)),
         }

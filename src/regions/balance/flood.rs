@@ -32,29 +32,9 @@ impl Canvas<'_> {
         core::iter::successors(Some(list.first), |&pixel| Some(self.next(pixel))).take(list.length)
     }
 
-    /// The pixels before and after one along each axis. Beyond the rim, it is its own neighbour.
-    #[inline]
-    fn faces(&self, pixel: usize) -> [usize; 6] {
-        let (shape, width) = (self.shape, self.shape.width as u32);
-        // Dividing takes most of a flood's time, and is faster in 32 bits.
-        let (x, row) = ((pixel as u32 % width) as usize, (pixel as u32 / width) as usize);
-        let position = if shape.is_volume() {
-            [x, row % shape.height, row / shape.height]
-        } else {
-            [x, row, 0]
-        };
-        let mut found = [pixel; 6];
-        for axis in 0..shape.axes() {
-            let (at, step) = (position[axis], shape.steps()[axis]);
-            found[2 * axis] -= if at > 0 { step } else { 0 };
-            found[2 * axis + 1] += if at + 1 < shape.sides()[axis] { step } else { 0 };
-        }
-        found
-    }
-
     #[inline(always)]
     pub fn neighbours(&self, pixel: usize) -> impl Iterator<Item = usize> + use<> {
-        self.faces(pixel).into_iter().take(2 * self.shape.axes())
+        self.shape.faces(pixel).into_iter().take(2 * self.shape.axes())
     }
 
     /// Takes up to `limit` connected pixels that have the label of `start`, nearest first.
@@ -84,7 +64,7 @@ impl Canvas<'_> {
     /// Whether a pixel's region stays connected without it: its neighbours in the region must be
     /// linked to each other through the diagonal pixels between them.
     pub fn is_removable(&self, pixel: usize) -> bool {
-        let (label, faces) = (self.labels[pixel], self.faces(pixel));
+        let (label, faces) = (self.labels[pixel], self.shape.faces(pixel));
         let is_own = |face: usize| faces[face] != pixel && self.labels[faces[face]] == label;
         let own = (0..6).filter(|&face| is_own(face)).fold(0_u8, |own, face| own | 1 << face);
         let (mut reached, mut unvisited) = (0, own & own.wrapping_neg());

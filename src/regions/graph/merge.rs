@@ -1,7 +1,7 @@
 //! Merges neighbouring regions, cheapest first, at the costs that a [`MergePolicy`] sets.
 //!
 //! Greedy agglomeration usually keeps a heap of borders and a list of neighbours for each region,
-//! and updates both after every merge. This works in rounds instead, and each round merges a sixth
+//! and updates both after every merge. This works in rounds instead, and each round merges a quarter
 //! of the regions:
 //!
 //! 1. Price the borders that the last round changed, and keep only each cost's bucket: a byte of
@@ -26,7 +26,7 @@ use crate::simd::{Lanes, apart, load_clipped};
 use fearless_simd::{dispatch, prelude::*};
 
 /// A round merges one region in so many. More rounds follow the greedy order more closely.
-const ROUND_SHARE: usize = 6;
+const ROUND_SHARE: usize = 4;
 /// The candidates that a round normally tries for each merge that is due.
 const USUAL_TRIES: usize = 2;
 /// Four for each octave of cost, from 2^-8.
@@ -70,14 +70,18 @@ impl RegionGraph<'_> {
     ) -> Result<()> {
         let left = survivors(&self.parents[..self.numbered], self.means.areas);
         policy.start(left.map(|(_, area)| area).sum::<u32>() as f32 / target as f32);
-        let (before, mut priced, mut tries) = (self.count, 0, USUAL_TRIES);
-        while self.count > target && self.used > 0 {
+        self.sum_changed_borders();
+        let (before, mut tries) = (self.count, USUAL_TRIES);
+        while self.count > target {
+            let priced = self.sum_changed_borders();
+            if self.used == 0 {
+                break;
+            }
             runner.report((before - self.count) as f32 / (before - target) as f32)?;
             let quota = (self.count - target).min(self.count.div_ceil(ROUND_SHARE));
             let round = Round { priced, quota, tries };
             let done =
                 dispatch!(runner.level, simd => self.run_round(simd, round, policy, &mut note));
-            priced = self.sum_changed_borders();
             // If the cheap borders all meet at a few regions, one merge raises the cost of the
             // rest and a round does little. Trying more of them keeps the rounds few.
             tries = if 4 * done < quota { (2 * tries).min(self.used + 3) } else { USUAL_TRIES };
@@ -190,7 +194,7 @@ impl RegionGraph<'_> {
             self.means.join(kept as usize, joined as usize);
             done += 1;
         }
-        self.count -= done;
+        (self.count, self.is_summed) = (self.count - done, false);
         done
     }
 
@@ -221,8 +225,11 @@ impl RegionGraph<'_> {
     }
 
     /// Sums the borders of regions that have merged, and moves them after the unchanged ones,
-    /// whose number it returns.
+    /// whose number it returns. After the last round that waits until it is needed, if ever.
     pub(super) fn sum_changed_borders(&mut self) -> usize {
+        if core::mem::replace(&mut self.is_summed, true) {
+            return 0;
+        }
         for region in 0..self.numbered {
             self.parents[region] = self.parents[self.parents[region] as usize];
         }

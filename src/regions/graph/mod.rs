@@ -2,15 +2,13 @@
 //! have merged.
 //!
 //! The borders are one flat list, with no adjacency lists. A graph is filled from a whole label
-//! map by [`RegionGraph::scan`], or on threads by [`RegionGraph::scan_blocks`]. Either is linear
-//! in the pixels, and compares labels a vector at a time.
+//! map by [`RegionGraph::scan`], which is linear in the pixels and compares labels a vector at a time.
 
-mod blocks;
 mod merge;
 
 use super::pair_table::{LEAST_SLOTS, PairTable};
 use super::{Border, BorderScan, Means, MergePolicy, round_means};
-use crate::image::{Block, Raster, Shape};
+use crate::image::{Raster, Shape};
 use crate::workspace::Arena;
 use fearless_simd::{Level, Simd, dispatch};
 
@@ -27,6 +25,8 @@ pub(crate) struct RegionGraph<'a> {
     count: usize,
     /// The borders in use.
     used: usize,
+    /// Whether the borders have been summed since the last merge.
+    is_summed: bool,
     /// Whether a scan found more borders than there was room for.
     dropped_borders: bool,
     /// A region with a lower number that each has joined, or itself.
@@ -65,6 +65,7 @@ impl<'a> RegionGraph<'a> {
             numbered: 0,
             count: 0,
             used: 0,
+            is_summed: true,
             dropped_borders: false,
             parents: arena.take(regions),
             labels: arena.take(regions),
@@ -74,39 +75,43 @@ impl<'a> RegionGraph<'a> {
         }
     }
 
+    /// Hashes the borders in `spare` if that is roomier, since fewer of them then collide.
+    pub fn with_spare(self, spare: &'a mut [u32]) -> Self {
+        if spare.len() > self.scratch.len() { Self { scratch: spare, ..self } } else { self }
+    }
+
     /// The regions left.
     pub fn count(&self) -> usize {
         self.count
     }
 
-    /// The borders between the regions left.
+    /// The borders that a scan has found, before any merge.
     pub fn borders(&self) -> &[Border] {
         &self.borders[..self.used]
     }
 
     /// Whether any two regions are still known to touch.
-    pub fn has_borders(&self) -> bool {
+    pub fn has_borders(&mut self) -> bool {
+        self.sum_changed_borders();
         self.used > 0
     }
 
-    /// Starts afresh with `regions` whose means are known, and the first `used` borders. Regions
-    /// without an area do not count.
+    /// Starts afresh with `regions` whose means are known, and the first `used` borders.
     fn start(&mut self, regions: usize, used: usize) {
-        let count = self.means.areas[..regions].iter().filter(|&&area| area > 0).count();
-        (self.numbered, self.count, self.used) = (regions, count, used);
+        (self.numbered, self.count, self.used, self.is_summed) = (regions, regions, used, true);
         (0..).zip(&mut self.parents[..regions]).for_each(|(region, parent)| *parent = region);
     }
 
     /// Starts from a dense map of `regions` connected regions, none of them empty.
     pub fn scan(&mut self, labels: &[i32], regions: usize, raster: &Raster<'_>, level: Level) {
-        dispatch!(level, simd => self.means.first(regions).measure(simd, labels, &raster.features));
+        self.means.first(regions).measure(labels, &raster.features, level);
         self.scan_borders(labels, regions, raster, level);
     }
 
     fn scan_borders(&mut self, labels: &[i32], regions: usize, raster: &Raster<'_>, level: Level) {
         let table = PairTable::new(&mut self.borders[..regions * self.borders_each], self.scratch);
         let mut scan = BorderScan::new(table, raster, self.spacing);
-        scan.add_block(labels, Block::whole(raster.shape()), level);
+        scan.add_map(labels, level);
         let PairTable { used, dropped, .. } = scan.table;
         self.dropped_borders = dropped > 0;
         self.start(regions, used);
@@ -117,6 +122,7 @@ impl<'a> RegionGraph<'a> {
         if !(self.dropped_borders && raster.shape().is_volume()) {
             return;
         }
+        self.sum_changed_borders();
         let borders = &mut self.borders[..self.numbered * self.borders_each];
         let mut scan = BorderScan::new(PairTable::new(borders, self.scratch), raster, self.spacing);
         dispatch!(level, simd => scan_merged(simd, &mut scan, labels, raster.shape(), self.parents));
@@ -140,9 +146,10 @@ impl<'a> RegionGraph<'a> {
     pub fn write_palette(&self, palette: &mut [[u8; 4]]) {
         let quads = self.means.quads;
         palette[..quads].fill([u8::MAX; 4]);
-        for (region, _) in survivors(&self.parents[..self.numbered], self.means.areas) {
-            let entry = &mut palette[(self.labels[region] as usize + 1) * quads..][..quads];
-            round_means(&self.means.colours[region * quads..], entry);
+        // A region that has joined another has a higher number, so that one writes last.
+        let means = self.means.colours.chunks(quads).zip(&self.labels[..self.numbered]);
+        for (mean, &label) in means.rev() {
+            round_means(mean, &mut palette[(label as usize + 1) * quads..][..quads]);
         }
     }
 }
@@ -150,7 +157,7 @@ impl<'a> RegionGraph<'a> {
 /// The number and the area of each region that has joined no other.
 fn survivors(parents: &[u32], areas: &[u32]) -> impl Iterator<Item = (usize, u32)> + Clone {
     let regions = areas[..parents.len()].iter().copied().enumerate();
-    regions.filter(|&(region, area)| parents[region] as usize == region && area > 0)
+    regions.filter(|&(region, _)| parents[region] as usize == region)
 }
 
 /// Gathers the borders between the `parents` that the labels have joined.

@@ -239,7 +239,7 @@ impl<S: Simd, const FACES: usize, const DIAGONALS: usize, const LABEL: usize>
             backward = backward + unlinked_backward[face].saturating_sub(differs[face]);
         });
         let wanted = gain
-            .saturating_sub(loss)
+            .saturating_sub(loss.saturating_add(Lanes::<S>::splat(simd, smoothness.margin)))
             .min(self.presence(&own).min(self.presence(&rival)).min(allowed));
         let moves = wanted.simd_gt(forward.min(backward) ^ one);
 

@@ -4,7 +4,7 @@ use super::Relaxation;
 use super::halves::Halves;
 use super::layout::{RingLayout, VOID};
 use crate::regions::{quads, shifted};
-use crate::simd::{Lanes, WIDEST, apart, store_all_clipped, unzip_four, zip_four};
+use crate::simd::{Lanes, WIDEST, apart, store_clipped, unzip_four, zip_four};
 use crate::workspace::Arena;
 use fearless_simd::prelude::*;
 
@@ -135,17 +135,27 @@ impl<'a> Ring<'a> {
                 let odd = Lanes::<S>::from_slice(simd, load(half + byte * plane + x));
                 (left[byte], right[byte]) = even.interleave(odd);
             }
-            let mut vectors = [left[0]; 8];
-            for (side, mut bytes) in [left, right].into_iter().enumerate() {
-                if LABEL == 2 {
-                    let void = (bytes[0] & bytes[1]).simd_eq(VOID).select(bytes[0], bytes[2]);
-                    (bytes[2], bytes[3]) = (void, void);
-                }
-                vectors[4 * side..][..4].copy_from_slice(&zip_four::<S>(bytes));
-            }
-            store_all_clipped::<S, 8>(vectors, &mut labels[8 * x..]);
+            store_labels::<S, LABEL>(left, &mut labels[8 * x..]);
+            store_labels::<S, LABEL>(
+                right,
+                labels.get_mut(8 * x + 4 * lanes..).unwrap_or_default(),
+            );
         }
     }
+}
+
+/// Stores as many labels as fit, from planes of their first `LABEL` bytes and then zeros.
+#[inline(always)]
+fn store_labels<S: Simd, const LABEL: usize>(mut bytes: [Lanes<S>; 4], labels: &mut [u8]) {
+    if LABEL == 2 {
+        let void = (bytes[0] & bytes[1]).simd_eq(VOID).select(bytes[0], bytes[2]);
+        (bytes[2], bytes[3]) = (void, void);
+    }
+    let ([first, second, third, fourth], lanes) = (zip_four::<S>(bytes), Lanes::<S>::LEN);
+    store_clipped::<S>(first, labels);
+    store_clipped::<S>(second, labels.get_mut(lanes..).unwrap_or_default());
+    store_clipped::<S>(third, labels.get_mut(2 * lanes..).unwrap_or_default());
+    store_clipped::<S>(fourth, labels.get_mut(3 * lanes..).unwrap_or_default());
 }
 
 /// Takes each label's group from a palette with `step` of them for each, and the first for -1.

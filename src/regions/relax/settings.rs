@@ -9,6 +9,8 @@ pub(crate) struct Smoothness {
     pub colour_shift: u32,
     /// Whether a pixel stays if colour has no preference, so that a flat area keeps small regions.
     pub holds_ties: bool,
+    /// A pixel moves only if that gains more than this.
+    pub margin: u8,
     /// For a neighbour along each axis.
     pub faces: [u8; 3],
     /// For a diagonal neighbour in the plane across each axis.

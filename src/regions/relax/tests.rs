@@ -84,7 +84,14 @@ fn plain_move(level: &Relaxation<'_>, labels: &[i32], at: [usize; 3]) -> i32 {
     };
     let connected = chained(&[0, 2, 4, 1, 3, 5]) || chained(&[5, 3, 1, 4, 2, 0]);
     let held = smoothness.holds_ties && distance(rival) == distance(own);
-    if connected && !held && support(rival, own) > support(own, rival) { rival } else { own }
+    if connected
+        && !held
+        && support(rival, own) > support(own, rival) + i32::from(smoothness.margin)
+    {
+        rival
+    } else {
+        own
+    }
 }
 
 fn plain_relaxation(level: &Relaxation<'_>) -> Vec<i32> {
@@ -157,6 +164,7 @@ fn every_vector_level_and_band_layout_equals_plain_sweeps() {
             smoothness: Smoothness {
                 colour_shift: rng.u32(..2),
                 holds_ties: rng.bool(),
+                margin: rng.u8(..3) * 2,
                 faces: charges.as_chunks().0[0],
                 diagonals: charges.as_chunks().0[1],
                 by_edge: charges[6..].as_chunks().0.try_into().unwrap(),
