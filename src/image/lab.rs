@@ -2,8 +2,9 @@
 //!
 //! Only plain float arithmetic is used, which rounds alike everywhere.
 
-use super::opponents::{Shorts, nearest, scaled};
+use super::opponents::Triple;
 use crate::floats::ROUNDER;
+use crate::simd::round_to_shorts;
 use fearless_simd::prelude::*;
 
 /// How colour is packed into three bytes.
@@ -20,12 +21,12 @@ pub(crate) const LAB_LEVELS: f32 = 1.18;
 
 /// CIELAB as levels less 128.
 #[inline(always)]
-pub(super) fn lab_levels<S: Simd>([l, a, b]: [[S::f32s; 2]; 3]) -> Shorts<S> {
-    let (levels, bounds) = (LAB_LEVELS, [-256.0, 256.0]);
+pub(super) fn lab_levels<S: Simd>(simd: S, [l, a, b]: [&[f32]; 3]) -> Triple<S> {
+    let bounds = [-256.0, 256.0];
     [
-        nearest::<S>(scaled::<S>(l, levels), bounds) - 128,
-        nearest::<S>(scaled::<S>(a, levels), bounds),
-        nearest::<S>(scaled::<S>(b, levels), bounds),
+        round_to_shorts(simd, l, LAB_LEVELS, bounds) - 128,
+        round_to_shorts(simd, a, LAB_LEVELS, bounds),
+        round_to_shorts(simd, b, LAB_LEVELS, bounds),
     ]
 }
 

@@ -4,11 +4,12 @@
 //! the same three axes, with no powers or roots. Chroma is finest near grey, and coarser where it is
 //! strong, as the eye has it. The weights are fitted.
 
-use crate::floats::{ROUNDER, clamp};
+use crate::floats::clamp;
+use crate::simd::{Shorts, round_to_shorts};
 use fearless_simd::prelude::*;
 
 /// A vector for each of three coordinates.
-pub(super) type Shorts<S> = [<S as Simd>::i16s; 3];
+pub(super) type Triple<S> = [Shorts<S>; 3];
 
 /// The levels for each unit of CIELAB's L.
 const LIGHTNESS_LEVELS: f32 = 2.0;
@@ -35,13 +36,6 @@ pub(super) fn chroma_of(colour: [f32; 3]) -> [f32; 2] {
     })
 }
 
-/// Rounds two vectors of small floats into one.
-#[inline(always)]
-pub(super) fn nearest<S: Simd>([first, second]: [S::f32s; 2], [low, high]: [f32; 2]) -> S::i16s {
-    let first = (first.max(low).min(high) + 1.5 * ROUNDER).to_bits().cast_signed();
-    first.narrow((second.max(low).min(high) + 1.5 * ROUNDER).to_bits().cast_signed())
-}
-
 /// Turns colours into levels less 128, which may pass the range of a byte.
 #[derive(Clone, Copy)]
 pub(super) struct Opponents {
@@ -58,7 +52,7 @@ impl Opponents {
 
     /// From sRGB with white at 255.
     #[inline(always)]
-    pub fn of_samples<S: Simd>(self, colour: Shorts<S>) -> Shorts<S> {
+    pub fn of_samples<S: Simd>(self, colour: Triple<S>) -> Triple<S> {
         let luma = weighted::<S>(colour, LUMA);
         let [dark, middle] = LUMA_KNEES.map(|grey| grey * (LUMA[0] + LUMA[1] + LUMA[2]));
         let lightness = (luma + (luma.min(dark) >> 1) + (luma.min(middle) >> 2) + 32) >> 6;
@@ -69,45 +63,40 @@ impl Opponents {
         ])
     }
 
-    /// From sRGB with white at 1.
+    /// From the first of some values of sRGB, with white at 1.
     #[inline(always)]
-    pub fn of_srgb<S: Simd>(self, [red, green, blue]: [[S::f32s; 2]; 3]) -> Shorts<S> {
+    pub fn of_srgb<S: Simd>(self, simd: S, [red, green, blue]: [&[f32]; 3]) -> Triple<S> {
         let bounds = [0.0, BRIGHTEST];
         self.of_samples::<S>([
-            nearest::<S>(scaled::<S>(red, 255.0), bounds),
-            nearest::<S>(scaled::<S>(green, 255.0), bounds),
-            nearest::<S>(scaled::<S>(blue, 255.0), bounds),
+            round_to_shorts(simd, red, 255.0, bounds),
+            round_to_shorts(simd, green, 255.0, bounds),
+            round_to_shorts(simd, blue, 255.0, bounds),
         ])
     }
 
     #[inline(always)]
-    pub fn of_lab<S: Simd>(self, [l, a, b]: [[S::f32s; 2]; 3]) -> Shorts<S> {
+    pub fn of_lab<S: Simd>(self, simd: S, [l, a, b]: [&[f32]; 3]) -> Triple<S> {
         let bounds = [-STRONGEST_CHROMA, STRONGEST_CHROMA];
         self.levels::<S>([
-            nearest::<S>(scaled::<S>(l, LIGHTNESS_LEVELS), bounds),
-            nearest::<S>(scaled::<S>(a, CHROMA_UNIT), bounds),
-            nearest::<S>(scaled::<S>(b, CHROMA_UNIT), bounds),
+            round_to_shorts(simd, l, LIGHTNESS_LEVELS, bounds),
+            round_to_shorts(simd, a, CHROMA_UNIT, bounds),
+            round_to_shorts(simd, b, CHROMA_UNIT, bounds),
         ])
     }
 
     #[inline(always)]
-    fn levels<S: Simd>(self, [lightness, a, b]: Shorts<S>) -> Shorts<S> {
+    fn levels<S: Simd>(self, [lightness, a, b]: Triple<S>) -> Triple<S> {
         [lightness - 128, compress::<S>(a - self.cast[0]), compress::<S>(b - self.cast[1])]
     }
 }
 
 #[inline(always)]
-pub(super) fn scaled<S: Simd>([first, second]: [S::f32s; 2], factor: f32) -> [S::f32s; 2] {
-    [first * factor, second * factor]
-}
-
-#[inline(always)]
-fn weighted<S: Simd>([red, green, blue]: Shorts<S>, weights: [i16; 3]) -> S::i16s {
+fn weighted<S: Simd>([red, green, blue]: Triple<S>, weights: [i16; 3]) -> Shorts<S> {
     red * weights[0] + green * weights[1] + blue * weights[2]
 }
 
 #[inline(always)]
-fn compress<S: Simd>(chroma: S::i16s) -> S::i16s {
+fn compress<S: Simd>(chroma: Shorts<S>) -> Shorts<S> {
     let [near, far] = CHROMA_KNEES.map(|level| 16 * level);
     let (near, far) = (chroma.max(-near).min(near), chroma.max(-far).min(far));
     (((chroma + far) >> 1) + far + near + near + 32) >> 6
@@ -120,8 +109,12 @@ mod tests {
 
     fn levels(colour: [f32; 3], cast: [f32; 2]) -> [i16; 3] {
         fn first_lanes<S: Simd>(simd: S, colour: [f32; 3], code: Opponents) -> [i16; 3] {
-            let vectors = colour.map(|value| [S::f32s::splat(simd, value); 2]);
-            code.of_srgb::<S>(vectors).map(|lanes| lanes[0] + 128)
+            let [red, green, blue] = colour.map(|value| [value; 32]);
+            code.of_srgb(simd, [&red, &green, &blue]).map(|levels| {
+                let mut first = [0];
+                crate::simd::store_offset::<S>(levels, &mut first);
+                first[0].into()
+            })
         }
         dispatch!(Level::baseline(), simd => first_lanes(simd, colour, Opponents::new(cast)))
     }

@@ -1,9 +1,9 @@
 //! Reads the commonest input, 8-bit RGB whose pixels lie side by side, straight into integers.
 
 use super::format::Encoding;
-use super::opponents::Shorts;
+use super::opponents::Triple;
 use super::{Image, Sample};
-use crate::simd::{Lanes, WIDEST};
+use crate::simd::{WIDEST, load_triples};
 use fearless_simd::prelude::*;
 
 /// Where the samples of each row of such an image are.
@@ -40,21 +40,7 @@ impl PackedRgb {
 
     /// A vector of a row's pixels from `x` on, all of which must be there.
     #[inline(always)]
-    pub fn read<S: Simd>(&self, simd: S, row: &[u8], x: usize) -> Shorts<S> {
-        let (bytes, pixels) = (S::u8s::LEN, S::i16s::LEN);
-        if Lanes::<S>::LEN == 1 {
-            let sample = |channel: usize| row[x * self.stride + usize::from(self.picks[channel])];
-            return [0, 1, 2].map(|channel| S::i16s::splat(simd, sample(channel).into()));
-        }
-        let run = &row[x * self.stride..][..(pixels - 1) * self.stride + 3];
-        let picks = S::u8s::from_slice(simd, &self.picks[..bytes]);
-        let first = S::u8s::from_slice(simd, &run[..bytes]).swizzle_dyn(picks);
-        // The second load ends where the run does.
-        let start = run.len() - bytes;
-        let later = picks + (pixels / 2 * self.stride - start) as u8;
-        let second = S::u8s::from_slice(simd, &run[start..]).swizzle_dyn(later);
-        let (red_green, blue) =
-            S::i16s::from_bytes(first).deinterleave(S::i16s::from_bytes(second));
-        [red_green & 255, (red_green >> 8) & 255, blue & 255]
+    pub fn read<S: Simd>(&self, simd: S, row: &[u8], x: usize) -> Triple<S> {
+        load_triples(simd, &row[x * self.stride..], self.stride, &self.picks)
     }
 }

@@ -8,12 +8,12 @@ use super::colour::{read_colours, srgb_to_lab};
 use super::depth::Relief;
 use super::format::Encoding;
 use super::lab::{ColourCode, lab_levels};
-use super::opponents::{Opponents, Shorts};
+use super::opponents::{Opponents, Triple};
 use super::packed_rgb::PackedRgb;
 use super::{Affine, Image, Line, Scale};
 use crate::error::{Result, Status};
 use crate::floats::round_to_byte;
-use crate::simd::{BLOCK, WIDEST, apart, float_lanes, load_floats, short_lanes};
+use crate::simd::{BLOCK, WIDEST, apart, short_lanes, store_offset};
 use fearless_simd::prelude::*;
 
 /// A block of a row on its way.
@@ -157,15 +157,11 @@ impl Rows<'_> {
             || {
                 // Whole vectors are cheaper than a remainder, so stale values are packed too.
                 for at in (0..length).step_by(short_lanes::<S>()) {
-                    let colour = [
-                        load_two(simd, &values[0][at..]),
-                        load_two(simd, &values[1][at..]),
-                        load_two(simd, &values[2][at..]),
-                    ];
+                    let colour = [&values[0][at..], &values[1][at..], &values[2][at..]];
                     let levels = match (is_uniform, is_lab) {
-                        (true, _) => lab_levels::<S>(colour),
-                        (_, true) => code.of_lab::<S>(colour),
-                        _ => code.of_srgb::<S>(colour),
+                        (true, _) => lab_levels(simd, colour),
+                        (_, true) => code.of_lab(simd, colour),
+                        _ => code.of_srgb(simd, colour),
                     };
                     store_levels::<S>(levels, [start[0] + at, width], features);
                 }
@@ -215,24 +211,10 @@ impl Rows<'_> {
     }
 }
 
-/// The floats for a vector of 16-bit integers.
-#[inline(always)]
-fn load_two<S: Simd>(simd: S, values: &[f32]) -> [S::f32s; 2] {
-    let lanes = float_lanes::<S>();
-    let second = short_lanes::<S>() - lanes;
-    [load_floats(simd, &values[..lanes]), load_floats(simd, &values[second..][..lanes])]
-}
-
 /// Stores levels less 128 as bytes, as far as they lie within a row's `width`.
 #[inline(always)]
-fn store_levels<S: Simd>(levels: Shorts<S>, [x, width]: [usize; 2], features: &mut [u8]) {
-    let lanes = short_lanes::<S>();
+fn store_levels<S: Simd>(levels: Triple<S>, [x, width]: [usize; 2], features: &mut [u8]) {
     for (channel, levels) in levels.into_iter().enumerate() {
-        let bytes = levels.saturating_narrow(levels).to_bytes() ^ 128;
-        let first = channel * width + x;
-        match x + lanes <= width {
-            true => features[first..][..lanes].copy_from_slice(&bytes.as_slice()[..lanes]),
-            false => features[first..][..width - x].copy_from_slice(&bytes.as_slice()[..width - x]),
-        }
+        store_offset::<S>(levels, &mut features[channel * width + x..][..width - x]);
     }
 }

@@ -108,8 +108,7 @@ std::thread_local! {
     pub(crate) static BEST: core::cell::Cell<Vectors> = const { core::cell::Cell::new(Vectors::Best) };
 }
 
-/// The 16-bit integers that a kernel takes at a time. With one lane, it keeps its vector types and
-/// stores just that lane, so the compiler drops the rest.
+/// The 16-bit integers in a [`Shorts`].
 pub(crate) const fn short_lanes<S: Simd>() -> usize {
     Lanes::<S>::LEN.div_ceil(2)
 }

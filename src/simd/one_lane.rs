@@ -4,6 +4,7 @@
 //! These types have the names and methods of those in `vector_lanes.rs`.
 
 use super::WIDEST;
+use crate::floats::{ROUNDER, clamp};
 use core::marker::PhantomData;
 use core::ops;
 use fearless_simd::{Simd, SimdBase};
@@ -177,4 +178,28 @@ pub(crate) fn load_floats<S: Simd>(simd: S, values: &[f32]) -> S::f32s {
 #[inline(always)]
 pub(crate) fn store_floats<S: Simd>(vector: S::f32s, values: &mut [f32]) {
     values[0] = vector[0];
+}
+
+/// Lets [`Shorts`] take a parameter that it does not need.
+pub(crate) trait OneLane {
+    type Short;
+}
+
+impl<S> OneLane for S {
+    type Short = i16;
+}
+
+pub(crate) type Shorts<S> = <S as OneLane>::Short;
+
+pub(crate) fn round_to_shorts<S>(_: S, values: &[f32], factor: f32, [low, high]: [f32; 2]) -> i16 {
+    (clamp(values[0] * factor, low, high) + 1.5 * ROUNDER).to_bits() as i16
+}
+
+pub(crate) fn store_offset<S>(short: Shorts<S>, bytes: &mut [u8]) {
+    bytes[0] = (short.clamp(-128, 127) + 128) as u8;
+}
+
+pub(crate) fn load_triples<S>(_: S, pixels: &[u8], _: usize, picks: &[u8; WIDEST]) -> [i16; 3] {
+    let sample = |channel: usize| pixels[usize::from(picks[channel])].into();
+    [sample(0), sample(1), sample(2)]
 }

@@ -1,6 +1,7 @@
 //! The lanes that byte kernels run on where there are vector instructions.
 
 use super::WIDEST;
+use crate::floats::ROUNDER;
 use fearless_simd::{prelude::*, u8x16};
 
 /// The pixels that a stage buffers on the stack.
@@ -71,4 +72,53 @@ pub(crate) fn load_floats<S: Simd>(simd: S, values: &[f32]) -> S::f32s {
 #[inline(always)]
 pub(crate) fn store_floats<S: Simd>(vector: S::f32s, values: &mut [f32]) {
     vector.store_slice(values);
+}
+
+/// A vector of 16-bit integers.
+pub(crate) type Shorts<S> = <S as Simd>::i16s;
+
+/// The nearest integers to the first `values` times a `factor`, within small bounds.
+#[inline(always)]
+pub(crate) fn round_to_shorts<S: Simd>(
+    simd: S,
+    values: &[f32],
+    factor: f32,
+    [low, high]: [f32; 2],
+) -> Shorts<S> {
+    let lanes = S::f32s::LEN;
+    let first = (S::f32s::from_slice(simd, &values[..lanes]) * factor).max(low).min(high);
+    let second = (S::f32s::from_slice(simd, &values[lanes..2 * lanes]) * factor).max(low).min(high);
+    let first = (first + 1.5 * ROUNDER).to_bits().cast_signed();
+    first.narrow((second + 1.5 * ROUNDER).to_bits().cast_signed())
+}
+
+/// Stores as many as fit of the integers plus 128, held within a byte.
+#[inline(always)]
+pub(crate) fn store_offset<S: Simd>(shorts: Shorts<S>, bytes: &mut [u8]) {
+    let found = shorts.saturating_narrow(shorts).to_bytes() ^ 128;
+    match bytes.get_mut(..S::i16s::LEN) {
+        Some(whole) => whole.copy_from_slice(&found.as_slice()[..S::i16s::LEN]),
+        None => bytes.copy_from_slice(&found.as_slice()[..bytes.len()]),
+    }
+}
+
+/// Three bytes from each of the first pixels, which are `stride` apart. `picks` has the place of
+/// those, and of a spare one, for each pixel.
+#[inline(always)]
+pub(crate) fn load_triples<S: Simd>(
+    simd: S,
+    pixels: &[u8],
+    stride: usize,
+    picks: &[u8; WIDEST],
+) -> [Shorts<S>; 3] {
+    let (bytes, count) = (S::u8s::LEN, S::i16s::LEN);
+    let run = &pixels[..(count - 1) * stride + 3];
+    let picks = S::u8s::from_slice(simd, &picks[..bytes]);
+    let early = S::u8s::from_slice(simd, &run[..bytes]).swizzle_dyn(picks);
+    // The second load ends where the run does.
+    let start = run.len() - bytes;
+    let picks = picks + (count / 2 * stride - start) as u8;
+    let late = S::u8s::from_slice(simd, &run[start..]).swizzle_dyn(picks);
+    let (two, third) = S::i16s::from_bytes(early).deinterleave(S::i16s::from_bytes(late));
+    [two & 255, (two >> 8) & 255, third & 255]
 }

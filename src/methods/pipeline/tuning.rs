@@ -37,9 +37,9 @@ const EXTRA_SEEDS: usize = 500;
 const PIXELS_FOR_EXTRA_SEED: usize = 200;
 /// More than this for each region would only find things that the merge cannot keep.
 const EXTRA_SEEDS_EACH: usize = 4;
-/// In a volume, a seed's borders take much memory. Beyond three for each region, `fast` has at most
+/// In a volume, a seed's borders take much memory. Beyond 2.8 for each region, `fast` has at most
 /// one seed for so many voxels.
-const VOXELS_FOR_SEED: usize = 68;
+const VOXELS_FOR_SEED: usize = 75;
 
 /// A method's settings at the default compactness.
 #[derive(Clone, Copy)]
@@ -184,9 +184,10 @@ impl<'a> Tuning<'a> {
             * self.preset.fineness;
         let seeded = regions.max(FEW_REGIONS) as f32 * self.preset.seeds + extra as f32;
         let seeded = match self.problem.shape.is_volume() && self.preset.fineness == 1 {
-            true => {
-                smaller(seeded, (pixels / VOXELS_FOR_SEED).max(regions.saturating_mul(3)) as f32)
-            }
+            true => smaller(
+                seeded,
+                (pixels / VOXELS_FOR_SEED).max(regions.saturating_mul(14) / 5) as f32,
+            ),
             false => seeded,
         };
         let wanted = regions + ((seeded - regions as f32) * share + 0.5) as usize;
