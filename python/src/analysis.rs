@@ -8,6 +8,7 @@ use crate::scalars::{OUTLINES, POOLINGS, whole};
 use crate::workspace;
 use numpy::PyUntypedArrayMethods;
 use pyo3::prelude::*;
+use pyo3::types::{PySlice, PyTuple};
 use superpix::analysis::{self, Adjacency, Canvas, Contrast, Point, Region, Ring, Statistics};
 use superpix::limits::MAX_REGIONS;
 use superpix::{Error, Status};
@@ -243,24 +244,41 @@ pub fn overlay<'py>(
     })
 }
 
-/// Each ring's region, whether it is a hole, its first point and its length.
-type Rings = Vec<(i32, bool, usize, usize)>;
-
-/// The rings, and their points.
+/// A named tuple of this `kind` for each piece. Its rings are views of one array.
 #[pyfunction]
-pub fn polygons<'py>(labels: &Array<'py>, count: Count<'_, 'py>) -> PyResult<(Rings, Array<'py>)> {
+pub fn polygons<'py>(
+    labels: &Array<'py>,
+    count: Count<'_, 'py>,
+    kind: &Bound<'py, PyAny>,
+) -> PyResult<Vec<Bound<'py, PyAny>>> {
     let (py, map) = (labels.py(), read(labels, count)?);
     let size = check(&map, analysis::polygons_workspace_size(&map))?;
-    let sizes = check(&map, py.detach(|| analysis::polygon_max_sizes(&map)))?;
-    let mut rings = vec![Ring::default(); sizes.rings];
-    let mut room = Output::<i32>::new(py, &[sizes.points, 2])?;
-    let points: &mut [Point] = bytemuck::cast_slice_mut(room.slice());
-    let used =
-        run(py, &map, size, |workspace| analysis::polygons(&map, workspace, &mut rings, points))?;
-    let row = |ring: &Ring| (ring.region, ring.is_hole != 0, ring.first, ring.length);
+    let most = check(&map, py.detach(|| analysis::polygon_max_sizes(&map)))?;
+    // Little of the room is ever touched, since NumPy does not clear it.
+    let mut rings =
+        Output::<usize>::new(py, &[most.rings, size_of::<Ring>() / size_of::<usize>()])?;
+    let mut points = Output::<i32>::new(py, &[most.points, 2])?;
+    let rings: &mut [Ring] = bytemuck::cast_slice_mut(rings.slice());
+    let points: &mut [Point] = bytemuck::cast_slice_mut(points.slice());
+    let used = run(py, &map, size, |workspace| analysis::polygons(&map, workspace, rings, points))?;
+
     let points: &[i32] = bytemuck::cast_slice(&points[..used.points]);
     let points = filled(py, &[used.points, 2], |all| all.copy_from_slice(points))?;
-    Ok((rings[..used.rings].iter().map(row).collect(), points))
+    let view = |ring: &Ring| {
+        points.get_item(PySlice::new(
+            py,
+            ring.first as isize,
+            (ring.first + ring.length) as isize,
+            1,
+        ))
+    };
+    // A named tuple's own constructor is written in Python, and would take longer than the rest.
+    let make = py.get_type::<PyTuple>().getattr("__new__")?;
+    let polygon = |rings: &[Ring]| {
+        let holes = rings[1..].iter().map(view).collect::<PyResult<Vec<_>>>()?;
+        make.call1((kind, (rings[0].region, view(&rings[0])?, holes)))
+    };
+    rings[..used.rings].chunk_by(|_, next| next.is_hole == 1).map(polygon).collect()
 }
 
 #[pyfunction]

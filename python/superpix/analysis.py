@@ -318,14 +318,7 @@ class Polygon(NamedTuple):
 
 def polygons(labels: ArrayLike, *, count: float | None = None) -> list[Polygon]:
     """Traces each piece of each region of a 2-D map, in the order of the regions."""
-    rings, points = _native.polygons(read_labels(labels), count)
-    found: list[Polygon] = []
-    for region, is_hole, first, length in rings:
-        if is_hole:
-            found[-1].holes.append(points[first : first + length])
-        else:
-            found.append(Polygon(region, points[first : first + length], []))
-    return found
+    return _native.polygons(read_labels(labels), count, Polygon)
 
 
 def repair(labels: ArrayLike, min_area: float = 0, *, min_percent: float = 0) -> Labels:

@@ -1,4 +1,8 @@
 //! Traces each connected piece of a 2-D label map as a polygon with holes.
+//!
+//! The rings and their points are counted without tracing. Each corner shows in the four pixels
+//! around it, and a ring turns four more times to the right than to the left, or four fewer if it is
+//! a hole. So the room is checked before anything is written, and each ring is walked once.
 
 use super::LabelMap;
 use super::members::start_cursors;
@@ -46,6 +50,7 @@ pub struct PolygonSizes {
 
 struct Tracer<'a> {
     edges: Edges<'a>,
+    piece_count: usize,
     /// For each piece, its number of rings, and later where its next one goes.
     piece_rings: &'a mut [i32],
     /// For each region, where its next piece's rings go.
@@ -64,7 +69,7 @@ struct Traced {
 struct Edges<'a> {
     /// For each pixel, the number of its piece, or -1.
     pieces: &'a mut [i32],
-    /// What lies above the first row.
+    /// What lies above the first row and below the last.
     outside: &'a mut [i32],
     /// A bit for each pixel whose top edge has been walked.
     walked: &'a mut [u8],
@@ -78,34 +83,42 @@ impl<'a> Tracer<'a> {
             outside: arena.take(map.shape.width),
             walked: arena.take(pixels.div_ceil(8)),
         };
-        Self { edges, piece_rings: arena.take(pixels), region_rings: arena.take(map.count) }
+        let piece_rings = arena.take(pixels);
+        Self { edges, piece_count: 0, piece_rings, region_rings: arena.take(map.count) }
     }
 
     /// Checks the input, and finds the pieces.
     fn new(map: &LabelMap<'_>, workspace: &'a mut [u8]) -> Result<Self> {
         map.check()?;
-        let tracer =
+        let mut tracer =
             Self::new_in(&mut Arena::checked(workspace, polygons_workspace_size(map)?)?, map);
         tracer.edges.pieces.copy_from_slice(map.labels);
         let level = Vectors::Best.level();
-        Pieces::find(tracer.edges.pieces, map.shape, tracer.piece_rings, level).number(|_, _| {});
+        tracer.edges.outside.fill(-1);
+        let pieces = Pieces::find(tracer.edges.pieces, map.shape, tracer.piece_rings, level);
+        tracer.piece_count = pieces.number(|_, _| {});
         Ok(tracer)
     }
 
-    /// Counts the rings, and writes them and their points as far as they fit, in the order in which
-    /// they are met. Until they are sorted, `is_hole` has the ring's piece above its lowest bit.
+    fn sizes(&self) -> PolygonSizes {
+        let [right, left] = dispatch!(Vectors::Best.level(), _simd => self.edges.turns());
+        let rings = (8 * self.piece_count as u64 + left - right) / 4;
+        PolygonSizes { rings: rings as usize, points: (right + left + rings) as usize }
+    }
+
+    /// Writes the rings and their points in the order in which they are met. Until they are sorted,
+    /// `is_hole` has the ring's piece above its lowest bit.
     fn trace(&mut self, labels: &[i32], rings: &mut [Ring], points: &mut [Point]) -> PolygonSizes {
-        let Self { edges, piece_rings, region_rings } = self;
+        let Self { edges, piece_rings, region_rings, .. } = self;
         let mut sizes = PolygonSizes::default();
         region_rings.fill(0);
         edges.trace(points, |Traced { pixel, piece, is_hole, points }| {
             let region = labels[pixel];
             piece_rings[piece] = if is_hole { piece_rings[piece] + 1 } else { 1 };
             region_rings[region as usize] += 1;
-            if let Some(ring) = rings.get_mut(sizes.rings) {
-                let is_hole = (piece as u32) << 1 | u32::from(is_hole);
-                *ring = Ring { region, is_hole, first: points.start, length: points.len() };
-            }
+            let is_hole = (piece as u32) << 1 | u32::from(is_hole);
+            rings[sizes.rings] =
+                Ring { region, is_hole, first: points.start, length: points.len() };
             sizes = PolygonSizes { rings: sizes.rings + 1, points: points.end };
         });
         sizes
@@ -135,10 +148,29 @@ impl<'a> Tracer<'a> {
 }
 
 impl Edges<'_> {
-    /// Writes all rings to `points` as far as they fit. `found` gets each one.
-    /// A piece's outside comes before its holes.
+    /// How often all the rings together turn to the right and to the left.
+    #[inline(always)]
+    fn turns(&self) -> [u64; 2] {
+        let (width, outside) = (self.outside.len(), &*self.outside);
+        let (mut above, mut totals) = (outside, [0; 2]);
+        for row in self.pieces.chunks(width).chain([outside]) {
+            let [first, last] = [
+                turns_at([-1, above[0], row[0], -1]),
+                turns_at([above[width - 1], -1, -1, row[width - 1]]),
+            ];
+            let (mut right, mut left) = (first[0] + last[0], first[1] + last[1]);
+            let (uppers, lowers) = (above.iter().zip(&above[1..]), row.iter().zip(&row[1..]));
+            for ((&a, &b), (&d, &c)) in uppers.zip(lowers) {
+                let turns = turns_at([a, b, c, d]);
+                (right, left) = (right + turns[0], left + turns[1]);
+            }
+            (above, totals) = (row, [totals[0] + u64::from(right), totals[1] + u64::from(left)]);
+        }
+        totals
+    }
+
+    /// Writes all rings to `points`. `found` gets each one. A piece's outside comes before its holes.
     fn trace(&mut self, points: &mut [Point], mut found: impl FnMut(Traced)) {
-        self.outside.fill(-1);
         self.walked.fill(0);
         dispatch!(Vectors::Best.level(), simd => self.scan(simd, points, &mut found));
     }
@@ -155,7 +187,7 @@ impl Edges<'_> {
                 if row[x] >= 0 && self.walked[pixel / 8] & 1 << (pixel % 8) == 0 {
                     let (first, start) = (used, Point { x: x as i32, y: y as i32 });
                     walk((self.pieces, width), self.walked, start, |point| {
-                        points.get_mut(used).into_iter().for_each(|place| *place = point);
+                        points[used] = point;
                         used += 1;
                     });
                     let (piece, is_hole) = (row[x] as usize, row[x] < pieces_seen);
@@ -166,6 +198,20 @@ impl Edges<'_> {
             above = row;
         }
     }
+}
+
+/// The turns to the right and to the left at a corner, given the pieces clockwise around it.
+#[inline(always)]
+fn turns_at(around: [i32; 4]) -> [u32; 2] {
+    let (mut right, mut left) = (0, 0);
+    for index in 0..4 {
+        // A ring comes in between a piece and the one before it, as in `walk`.
+        let [piece, after, opposite, before] = [0, 1, 2, 3].map(|turn| around[(index + turn) % 4]);
+        let arrives = (piece >= 0) & (piece != before);
+        left += u32::from(arrives & (piece == opposite));
+        right += u32::from(arrives & (piece != opposite) & (piece != after));
+    }
+    [right, left]
 }
 
 /// Walks from the top left corner of a pixel along its top edge and on around the ring, with the
@@ -214,12 +260,12 @@ pub fn polygons_workspace_size(map: &LabelMap<'_>) -> Result<usize> {
     map.workspace_size(|arena| Tracer::new_in(arena, map))
 }
 
-/// Exactly the room that [`polygons`] needs. It takes about as long as that call.
+/// Exactly the room that [`polygons`] needs. It takes about half as long as that call.
 pub fn polygon_sizes(map: &LabelMap<'_>, workspace: &mut [u8]) -> Result<PolygonSizes> {
-    Ok(Tracer::new(map, workspace)?.trace(map.labels, &mut [], &mut []))
+    Ok(Tracer::new(map, workspace)?.sizes())
 }
 
-/// Room that is enough for [`polygons`], found without tracing.
+/// Room that is enough for [`polygons`], found in one quick pass.
 pub fn polygon_max_sizes(map: &LabelMap<'_>) -> Result<PolygonSizes> {
     polygons_workspace_size(map)?;
     map.check()?;
@@ -238,9 +284,6 @@ fn max_sizes(map: &LabelMap<'_>) -> PolygonSizes {
 
 /// Traces each 4-connected piece of each region along the edges of its pixels. Rings come in the
 /// order of their regions, and each outside is followed by its holes.
-///
-/// With the room of [`polygon_max_sizes`] it traces once. With less it traces twice, first to see
-/// whether all will fit.
 pub fn polygons(
     map: &LabelMap<'_>,
     workspace: &mut [u8],
@@ -250,7 +293,7 @@ pub fn polygons(
     let mut tracer = Tracer::new(map, workspace)?;
     let most = max_sizes(map);
     if rings.len() < most.rings || points.len() < most.points {
-        let needed = tracer.trace(map.labels, &mut [], &mut []);
+        let needed = tracer.sizes();
         fit_output(rings, needed.rings)?;
         fit_output(points, needed.points)?;
     }

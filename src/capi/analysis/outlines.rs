@@ -98,7 +98,7 @@ pub unsafe extern "C" fn spx_polygon_sizes(
 }
 
 /// As `spx_polygon_sizes`, but gives room that is enough rather than exact, in a fraction of the
-/// time. With that much room `spx_polygons` traces once, and otherwise twice.
+/// time.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn spx_polygon_max_sizes(
     map: *const spx_label_map,
