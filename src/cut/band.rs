@@ -1,22 +1,23 @@
 //! The minimum of the whole energy among the pixels beside a first cut.
 //!
-//! Pixels outside the band keep their side, and stand in for the terminals. Each pixel is tied
-//! to eight neighbours, weighted so that level, upright and diagonal cuts cost their length.
+//! The band covers the stretches of the cut that have some sign of a boundary. Pixels outside it
+//! keep their side, and stand in for the terminals. The other stretches have nothing to follow, and
+//! would be the slowest to solve, since so many cuts there cost the same. They run straight.
 
 use super::Energy;
 use super::colour::{Member, lean_by_colour};
-use super::contour::Contour;
 use super::flow::Network;
-use super::grid::{BAND, Grid, INNER, TERMINAL};
-use super::paths::{Candidate, Paths};
+use super::grid::{BAND, Cell, Grid, INNER, TERMINAL};
+use super::paths::{Cut, Paths};
 use super::segment::Segment;
-use super::steps::STEPS;
 use crate::workspace::Arena;
 
 /// The capacity of a cut of one pixel's length where there is no sign of a boundary.
 const UNIT: f32 = 256.0;
 /// The most that a weight may be, as a multiple of the mean.
 const HEAVIEST: f32 = 8.0;
+/// A probability under this, out of 255, is no sign of a boundary. Fitted.
+const FAINT: u8 = 50;
 
 pub(super) struct Band<'a> {
     /// In the order of the cut. A member's mark is one more than its index.
@@ -34,37 +35,36 @@ impl<'a> Band<'a> {
     /// Finds the minimum cut in the cells along `first`, unless they hold too many pixels.
     pub fn cut(
         &mut self,
-        first: &Candidate,
+        first: &Cut<'_>,
         paths: &Paths<'_>,
         grid: &mut Grid<'_>,
-        contour: &Contour<'_>,
         segment: &Segment<'_>,
         energy: &Energy<'_>,
     ) -> bool {
-        if self.count > 0 {
-            segment.clear_marks();
-        }
-        self.count = 0;
-        let mut fits = true;
-        paths.follow(first, grid, contour, |grid, step| {
-            for cell in step.map(|node| grid.cells_around(node)).into_iter().flatten() {
-                let pixels = grid.cells[cell].pixels as usize;
-                if pixels > 0 && grid.cells[cell].flags & (BAND | TERMINAL) == 0 {
-                    fits &= self.count + pixels <= self.members.len();
-                    if fits {
-                        let corners = grid.cells_around(cell + grid.stride + 1);
-                        let weight =
-                            corners.iter().map(|&node| paths.weights[node][first.lane]).sum();
-                        self.admit(grid, cell, weight, segment);
+        for (node, step) in first.steps() {
+            let sides = grid.sides_along(node, step);
+            if sides.clone().all(|side| grid.probability(side) < FAINT) {
+                grid.straighten(node, step);
+                continue;
+            }
+            for node in sides.map(|[_, to]| to).chain([node]) {
+                for cell in grid.cells_around(node) {
+                    let Cell { pixels, flags, .. } = grid.cells[cell];
+                    if pixels == 0 || flags & (BAND | TERMINAL) != 0 {
+                        continue;
                     }
+                    if self.count + pixels as usize > self.members.len() {
+                        return false;
+                    }
+                    let corners = grid.cells_around(cell + grid.stride + 1);
+                    let weight = corners.iter().map(|&node| paths.weight(node, first.lane)).sum();
+                    self.admit(grid, cell, weight, segment);
                 }
             }
-        });
-        if fits {
-            self.tie(grid, segment, energy);
-            self.network.solve();
         }
-        fits
+        self.tie(grid, segment, energy);
+        self.network.solve();
+        true
     }
 
     fn admit(&mut self, grid: &mut Grid<'_>, cell: usize, weight: f32, segment: &Segment<'_>) {
@@ -96,41 +96,31 @@ impl<'a> Band<'a> {
         if energy.colour_weight > 0.0 {
             lean_by_colour(members, &energy.features);
         }
-        let slanted = (across + down - libm::sqrtf(across * across + down * down)) / 2.0;
-        let lengths = [down - 2.0 * slanted, slanted, across - 2.0 * slanted, slanted];
         let (width, probabilities) = (segment.width, energy.edges.bytes);
 
         self.network.clear(members.len());
         for (index, member) in members.iter().enumerate() {
             let [x, y] = member.at.map(|along| along as usize);
             let mut pull = (energy.colour_weight * member.weight * member.lean) as i32;
-            for (step, [dx, dy]) in STEPS.into_iter().take(8).enumerate() {
-                let other_x = x.wrapping_add_signed(dx);
-                let other_y = y.wrapping_add_signed(dy);
-                if other_x >= width || other_y == usize::MAX {
+            let (pixel, pair) = (y * width + x, 2 * y * width + x);
+            // Each neighbour with the pair between the two, clockwise from east.
+            let around = [
+                ([x + 1, y], pixel + 1, pair),
+                ([x, y + 1], pixel + width, pair + width),
+                ([x.wrapping_sub(1), y], pixel.wrapping_sub(1), pair.wrapping_sub(1)),
+                ([x, y.wrapping_sub(1)], pixel.wrapping_sub(width), pair.wrapping_sub(width)),
+            ];
+            for (step, (at, other, pair)) in around.into_iter().enumerate() {
+                let Some(mark) = segment.mark(other).filter(|_| at[0] < width) else { continue };
+                if mark > 0 && step >= 2 {
                     continue;
                 }
-                let Some(mark) = segment.mark(other_y * width + other_x) else { continue };
-                if mark > 0 && step >= 4 {
-                    continue;
-                }
-                let right = |y: usize| probabilities[2 * y * width + x.min(other_x)];
-                let below = |x: usize| probabilities[(2 * y.min(other_y) + 1) * width + x];
-                // A boundary between diagonal neighbours crosses both ways from one to the other.
-                let probability = match (dx, dy) {
-                    (_, 0) => right(y),
-                    (0, _) => below(x),
-                    _ => right(y).max(below(other_x)).min(below(x).max(right(other_y))),
-                };
-                let capacity = (energy.psi[usize::from(probability)]
-                    * lengths[step % 4]
-                    * member.weight) as u16
-                    + 1;
+                let length = if step % 2 == 0 { down } else { across };
+                let capacity =
+                    (energy.psi[usize::from(probabilities[pair])] * length * member.weight) as u16
+                        + 1;
                 match mark {
-                    0 if grid.cells[grid.cell_at([other_x, other_y])].flags & INNER != 0 => {
-                        pull += i32::from(capacity)
-                    }
-                    0 => pull -= i32::from(capacity),
+                    0 => pull += i32::from(capacity) * if grid.is_inner(at) { 1 } else { -1 },
                     _ => self.network.link([index, mark - 1], step, capacity),
                 }
             }
@@ -138,18 +128,19 @@ impl<'a> Band<'a> {
         }
     }
 
-    /// As [`Grid::side`], after the cut.
+    /// Takes the members' marks off the segment, and forgets them.
+    pub fn dissolve(&mut self, segment: &Segment<'_>) {
+        for Member { at: [x, y], .. } in &self.members[..core::mem::take(&mut self.count)] {
+            segment.set_mark(*y as usize * segment.width + *x as usize, 0);
+        }
+    }
+
+    /// As [`Grid::is_inner`], after the cut.
     #[inline(always)]
-    pub fn side(
-        &self,
-        grid: &Grid<'_>,
-        segment: &Segment<'_>,
-        pixel: usize,
-        at: [usize; 2],
-    ) -> (bool, usize) {
-        match segment.mark(pixel) {
-            Some(mark @ 1..) => (self.network.is_with_source(mark - 1), 1),
-            _ => grid.side(at),
+    pub fn is_inner(&self, grid: &Grid<'_>, segment: &Segment<'_>, at: [usize; 2]) -> bool {
+        match segment.mark(at[1] * segment.width + at[0]) {
+            Some(mark @ 1..) => self.network.is_with_source(mark - 1),
+            _ => grid.is_inner(at),
         }
     }
 }

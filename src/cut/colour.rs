@@ -3,6 +3,7 @@
 //! Along each stretch of the first cut, either side is modelled as a round Gaussian about its
 //! mean colour. Only the difference between a pixel's two values of Phi matters to the cut.
 
+use crate::floats::clamp;
 use crate::image::Planes;
 
 /// The pixels that share a pair of models. One pair for a whole segment would know too little.
@@ -32,25 +33,35 @@ pub(super) fn lean_by_colour(members: &mut [Member], features: &Planes<'_>) {
         if inner == 0 || outer == 0 {
             continue;
         }
-        let mut spread = LEAST_SPREAD;
-        for channel in 0..features.channels {
-            let value = |member: &Member| {
-                features.at(member.at[0] as usize, member.at[1] as usize, channel)
-            };
-            let (mut sum, mut inner_sum, mut squares) = (0, 0, 0);
-            for member in &*stretch {
-                let value = u32::from(value(member));
-                (sum, inner_sum, squares) =
-                    (sum + value, inner_sum + value * member.inner, squares + value * value);
-            }
-            let means = [inner_sum as f32 / inner as f32, (sum - inner_sum) as f32 / outer as f32];
-            let (gap, middle) = (means[0] - means[1], (means[0] + means[1]) / 2.0);
-            let mean = sum as f32 / stretch.len() as f32;
-            spread += (squares as f32 / stretch.len() as f32 - mean * mean).max(0.0);
-            stretch
-                .iter_mut()
-                .for_each(|member| member.lean += gap * (f32::from(value(member)) - middle));
+        // Arrays of their own let the loops run in vectors.
+        let (mut pixels, mut sides) = ([0; STRETCH], [0; STRETCH]);
+        for ((pixel, side), member) in pixels.iter_mut().zip(&mut sides).zip(&*stretch) {
+            let [x, y] = member.at.map(|along| along as usize);
+            (*pixel, *side) =
+                (y * features.channels * features.shape.width + x, member.inner as u8);
         }
-        stretch.iter_mut().for_each(|member| member.lean = (member.lean / spread).clamp(-1.0, 1.0));
+        let (mut spread, mut values, mut leans) = (LEAST_SPREAD, [0; STRETCH], [0.0; STRETCH]);
+        let values = &mut values[..stretch.len()];
+        for channel in 0..features.channels {
+            let plane = &features.bytes[channel * features.shape.width..];
+            values.iter_mut().zip(&pixels).for_each(|(value, &pixel)| *value = plane[pixel]);
+            let (mut sum, mut inner_sum, mut squares) = (0, 0, 0);
+            for (&value, &side) in values.iter().zip(&sides) {
+                let value = u16::from(value);
+                (sum, inner_sum) = (sum + value, inner_sum + value * u16::from(side));
+                squares += u32::from(value * value);
+            }
+            let means =
+                [f32::from(inner_sum) / inner as f32, f32::from(sum - inner_sum) / outer as f32];
+            let (gap, middle) = (means[0] - means[1], (means[0] + means[1]) / 2.0);
+            let mean = f32::from(sum) / stretch.len() as f32;
+            spread += (squares as f32 / stretch.len() as f32 - mean * mean).max(0.0);
+            for (lean, &value) in leans.iter_mut().zip(&*values) {
+                *lean += gap * (f32::from(value) - middle);
+            }
+        }
+        for (member, lean) in stretch.iter_mut().zip(leans) {
+            member.lean = clamp(lean / spread, -1.0, 1.0);
+        }
     }
 }

@@ -18,7 +18,7 @@ const PSI_CONSTANT: f32 = 0.05;
 /// Its pull toward the middle between the terminals, which evens the halves. Fitted.
 const BALANCE: f32 = 0.5;
 /// Its charge for a long cut beside a small half, which keeps halves round. Fitted.
-const LENGTH_CHARGE: f32 = 0.7;
+const LENGTH_CHARGE: f32 = 0.45;
 /// From the default compactness to where the regulariser would be infinite. That is just past 1,
 /// so that shape then outweighs the picture.
 const TO_POLE: f32 = 0.79;

@@ -1,20 +1,26 @@
-//! The maximum flow through a graph whose nodes have up to eight neighbours.
+//! The maximum flow through a graph whose nodes have up to four neighbours.
 //!
 //! This is push-relabel in waves: each finds every node's distance to the sink, and then pushes
 //! the excess downhill, farthest node first. A thin band takes few waves, and they hardly branch.
 
-use super::steps::opposite;
 use crate::workspace::Arena;
 
 const UNREACHED: u32 = u32::MAX;
+/// About the most that colour alone ties a pixel to the sink with.
+const WEAK: i32 = 100;
+
+/// The neighbours are east, south, west and north.
+const fn opposite(step: usize) -> usize {
+    step ^ 2
+}
 
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 struct Arcs {
     /// Where there is none, the node itself.
-    neighbours: [u32; 8],
+    neighbours: [u32; 4],
     /// The capacity left from each neighbour to the node.
-    room: [u16; 8],
+    room: [u16; 4],
 }
 
 pub(super) struct Network<'a> {
@@ -40,7 +46,7 @@ impl<'a> Network<'a> {
     pub fn clear(&mut self, count: usize) {
         self.count = count;
         for (node, arcs) in (0..).zip(&mut self.arcs[..count]) {
-            *arcs = Arcs { neighbours: [node; 8], room: [0; 8] };
+            *arcs = Arcs { neighbours: [node; 4], room: [0; 4] };
         }
     }
 
@@ -65,8 +71,13 @@ impl<'a> Network<'a> {
     }
 
     pub fn solve(&mut self) {
+        // At first the flow heads only for the strong sinks, and fills the weak ones on its way.
+        for weak in [WEAK, WEAK] {
+            let reached = self.measure(weak);
+            self.push(reached);
+        }
         loop {
-            let reached = self.measure();
+            let reached = self.measure(0);
             if !self.push(reached) {
                 break;
             }
@@ -74,15 +85,15 @@ impl<'a> Network<'a> {
     }
 
     /// Fills `distances` and `order`, and returns the range of `order` that has no way straight
-    /// to the sink.
-    fn measure(&mut self) -> core::ops::Range<usize> {
+    /// to the sink. A way with no more than a `weak` capacity does not count.
+    fn measure(&mut self, weak: i32) -> core::ops::Range<usize> {
         let arcs = &self.arcs[..self.count];
         let distances = &mut self.distances[..self.count];
         let mut found = 0;
         for (node, (distance, &excess)) in (0..).zip(distances.iter_mut().zip(&*self.excess)) {
-            *distance = if excess < 0 { 0 } else { UNREACHED };
+            *distance = if excess < -weak { 0 } else { UNREACHED };
             self.order[found] = node;
-            found += usize::from(excess < 0);
+            found += usize::from(excess < -weak);
         }
         let (sinks, mut next) = (found, 0);
         while next < found {
@@ -107,7 +118,7 @@ impl<'a> Network<'a> {
         let (excess, mut pushed) = (&mut self.excess[..self.count], false);
         for &node in self.order[reached].iter().rev() {
             let (node, mut left) = (node as usize, excess[node as usize]);
-            if left == 0 {
+            if left <= 0 {
                 continue;
             }
             let mut downhill = 0_u32;
@@ -115,7 +126,7 @@ impl<'a> Network<'a> {
                 downhill |= u32::from(distances[other as usize] < distances[node]) << step;
             }
             while (downhill != 0) & (left > 0) {
-                let step = downhill.trailing_zeros() as usize % 8;
+                let step = downhill.trailing_zeros() as usize % 4;
                 downhill &= downhill - 1;
                 let other = arcs[node].neighbours[step] as usize;
                 let room = &mut arcs[other].room[opposite(step)];

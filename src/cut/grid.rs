@@ -4,9 +4,8 @@
 //! A frame of unused nodes lies around them, so that each has eight neighbours.
 
 use super::Energy;
-use super::segment::{Segment, stacked_runs};
+use super::segment::Segment;
 use super::steps::STEPS;
-use crate::image::Planes;
 use crate::workspace::Arena;
 
 /// The areas from which cells are 2, 4 and 8 pixels wide. Finer cells make the search slower,
@@ -31,22 +30,31 @@ pub(super) struct Cell {
     pub pixels_before: u32,
     /// The place of its node on the contour.
     pub place: u32,
-    /// For its left and its upper side, the highest probability of a boundary among the nearest pairs of
-    /// pixels.
+    /// For its left and its upper side, the highest probability of a boundary among the nearest
+    /// pairs of pixels.
     pub probabilities: [u8; 2],
-    padding: u8,
     pub flags: u8,
+    /// The cells from it on that lie wholly on the same side of the cut.
+    pub alike: u8,
+    /// The step that runs straight through it, if any, and the cross product of that step with the
+    /// way from its start to the cell.
+    pub slant: [i8; 3],
+    padding: u8,
 }
 
+#[derive(Default)]
 pub(super) struct Grid<'a> {
     pub cells: &'a mut [Cell],
-    /// What it costs to cut along each step from each node; infinite outside the contour.
-    pub costs: &'a mut [[f32; 16]],
+    /// What it costs to cut along each step from each node, and where each step's costs start.
+    pub costs: &'a mut [f32],
+    pub first_costs: [usize; 16],
     /// The nodes in use, and those in a row, with the frame.
     pub nodes: usize,
     pub stride: usize,
     /// The first pixel of the first cell.
     pub origin: [usize; 2],
+    /// The segment's, in pixels.
+    pub width: usize,
     /// A cell has two to the power of these pixels along x and y.
     pub shifts: [u32; 2],
     /// The lengths of a cell's sides.
@@ -61,29 +69,17 @@ impl<'a> Grid<'a> {
         area.saturating_mul(6).saturating_add(32).min(1024 + area / 8 * 5).min(9216 + area / 16)
     }
 
-    pub fn new_in(arena: &mut Arena<'a>, nodes: usize) -> Self {
-        let (cells, costs) = (arena.take(nodes), arena.take(nodes));
-        let (origin, shifts, sides, step_lengths) = Default::default();
-        Self { cells, costs, nodes: 0, stride: 0, origin, shifts, sides, step_lengths, scale: 0.0 }
+    pub fn new_in(arena: &mut Arena<'a>, nodes: usize, costs: usize) -> Self {
+        Self { cells: arena.take(nodes), costs: arena.take(costs), ..Self::default() }
     }
 
     /// Covers a segment with cells, and pools its probabilities of a boundary onto their sides.
-    pub fn lay(&mut self, segment: &Segment<'_>, energy: &Energy<'_>) {
+    /// `line` is scratch for that.
+    pub fn lay(&mut self, segment: &Segment<'_>, energy: &Energy<'_>, line: &mut [u8]) {
         self.fit(segment, energy.spacing);
         self.cells[..self.nodes].fill(Cell::default());
-        // Knowing the width of the usual cells unrolls the loops over them.
-        match self.shifts[0] {
-            0 => self.pool(segment, &energy.edges, 0),
-            1 => self.pool(segment, &energy.edges, 1),
-            2 => self.pool(segment, &energy.edges, 2),
-            shift => self.pool(segment, &energy.edges, shift),
-        }
-        for row in self.cells[..self.nodes].chunks_mut(self.stride) {
-            row.iter_mut().fold(0, |before, cell| {
-                cell.pixels_before = before;
-                before + cell.pixels
-            });
-        }
+        self.count_pixels(segment);
+        self.pool(segment, &energy.edges, line);
     }
 
     /// Chooses cells that suit the segment's area, as nearly square as may be.
@@ -96,7 +92,7 @@ impl<'a> Grid<'a> {
         }
         let halvings =
             2 * COARSER_FROM.iter().filter(|&&area| segment.area() >= area).count() as u32;
-        (self.origin, self.shifts) = (low, [0; 2]);
+        (self.origin, self.width, self.shifts) = (low, high[0] + 1 - low[0], [0; 2]);
         loop {
             let [columns, rows] =
                 [0, 1].map(|axis| ((high[axis] - low[axis]) >> self.shifts[axis]) + 1);
@@ -117,73 +113,6 @@ impl<'a> Grid<'a> {
             libm::sqrtf(dx * dx + dy * dy)
         });
         self.scale = libm::sqrtf(segment.area() as f32 * spacing[0] * spacing[1]);
-    }
-
-    /// Counts the pixels of each cell, and gives each pair's probability to the nearest side.
-    #[inline(always)]
-    fn pool(&mut self, segment: &Segment<'_>, edges: &Planes<'_>, shift: u32) {
-        let highest =
-            |probabilities: &[u8], known: u8| probabilities.iter().fold(known, |a, &b| a.max(b));
-        for &run in segment.runs() {
-            let [x, y] = segment.position(run.start);
-            let probabilities = &edges.row(y, 0)[x..][..run.pixels().len()];
-            self.for_cells([x, y], shift, probabilities, |cell, pixels| {
-                cell.pixels += pixels.len() as u32
-            });
-            let nearest = [x + 1 + (1 << shift) / 2, y];
-            self.for_cells(
-                nearest,
-                shift,
-                &probabilities[..probabilities.len() - 1],
-                #[inline(always)]
-                |cell, probabilities| {
-                    cell.probabilities[0] = highest(probabilities, cell.probabilities[0]);
-                },
-            );
-        }
-        stacked_runs(
-            segment.runs(),
-            segment.width,
-            #[inline(always)]
-            |_, upper| {
-                let [x, y] = segment.position(upper.start);
-                let probabilities = &edges.row(y, 1)[x..][..upper.pixels().len()];
-                let nearest = [x, y + 1 + (1 << self.shifts[1]) / 2];
-                self.for_cells(
-                    nearest,
-                    shift,
-                    probabilities,
-                    #[inline(always)]
-                    |cell, probabilities| {
-                        cell.probabilities[1] = highest(probabilities, cell.probabilities[1]);
-                    },
-                );
-            },
-        );
-    }
-
-    /// Deals the `values` of the pixels from `first` on to their cells.
-    #[inline(always)]
-    fn for_cells(
-        &mut self,
-        first: [usize; 2],
-        shift: u32,
-        values: &[u8],
-        visit: impl Fn(&mut Cell, &[u8]),
-    ) {
-        let (head, rest) = values.split_at(self.rest_of_cell(first[0]).min(values.len()));
-        let cell = self.cell_at(first);
-        let whole = rest.chunks_exact(1 << shift);
-        let (after, tail) = (cell + 1 + whole.len(), whole.remainder());
-        self.cells[cell + 1..after]
-            .iter_mut()
-            .zip(whole)
-            .for_each(|(cell, values)| visit(cell, values));
-        for (cell, values) in [(cell, head), (after, tail)] {
-            if !values.is_empty() {
-                visit(&mut self.cells[cell], values);
-            }
-        }
     }
 
     #[inline(always)]
@@ -210,21 +139,15 @@ impl<'a> Grid<'a> {
 
     /// The pixels from `x` to the right side of its cell.
     #[inline(always)]
-    fn rest_of_cell(&self, x: usize) -> usize {
+    pub fn rest_of_cell(&self, x: usize) -> usize {
         let side = 1 << self.shifts[0];
         side - ((x - self.origin[0]) & (side - 1))
     }
 
-    /// Whether a pixel's cell is on the inner side of the cut, and for how many pixels along the
-    /// row, at least, the flags stay the same.
+    /// The probability of a boundary on the side of a cell between two nodes.
     #[inline(always)]
-    pub fn side(&self, at: [usize; 2]) -> (bool, usize) {
-        let cell = self.cell_at(at);
-        let flags = self.cells[cell].flags;
-        let alike = self.cells[cell + 1..self.nodes]
-            .iter()
-            .take_while(|next| next.flags == flags && next.pixels > 0);
-        (flags & INNER != 0, self.rest_of_cell(at[0]) + (alike.take(16).count() << self.shifts[0]))
+    pub fn probability(&self, [from, to]: [usize; 2]) -> u8 {
+        self.cells[from.min(to)].probabilities[usize::from(from.abs_diff(to) == 1)]
     }
 
     /// What a step along an axis adds to the pixels within a clockwise polygon, modulo 2^32.

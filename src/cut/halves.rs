@@ -3,7 +3,6 @@
 use super::segment::{Run, Segment, stacked_runs};
 use crate::regions::Forest;
 use crate::workspace::Arena;
-use core::cmp::Reverse;
 
 /// How a segment was divided. The first half has its first slots.
 #[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
@@ -33,40 +32,40 @@ impl<'a> Halves<'a> {
         Self { parts, sides, pieces: Forest(links), count: 0, first_area: 0 }
     }
 
-    /// Takes the sides, makes each connected, and returns the area of the smaller. `side` gets a pixel's
-    /// index and position, and also says for how many pixels of the row its answer holds.
+    /// Takes the sides, makes each connected, and returns the area of the smaller. `side` gets a
+    /// pixel's position, and also says for how many pixels of the row its answer holds.
     #[inline(always)]
     pub fn gather(
         &mut self,
         segment: &Segment<'_>,
-        side: impl Fn(usize, [usize; 2]) -> (bool, usize),
+        side: impl Fn([usize; 2]) -> (bool, usize),
     ) -> usize {
         self.count = 0;
         for &run in segment.runs() {
             let [x, y] = segment.position(run.start);
-            let mut start = run.start;
-            let mut last = None;
+            let (mut start, mut last) = (run.start, None);
             while start < run.end {
-                let (side, pixels) = side(start as usize, [x + (start - run.start) as usize, y]);
-                if last.replace(side) != Some(side) {
-                    (self.parts[self.count].start, self.sides[self.count]) = (start, side.into());
-                    self.count += 1;
-                }
+                let (side, pixels) = side([x + (start - run.start) as usize, y]);
+                // Written in any case, and kept if the side has changed.
+                (self.parts[self.count].start, self.sides[self.count]) = (start, side.into());
+                self.count += usize::from(last.replace(side) != Some(side));
                 start += (pixels as u32).min(run.end - start);
                 self.parts[self.count - 1].end = start;
             }
         }
         // Each stray piece of side 1 touches side 0. Then each stray piece of side 0 touches what
         // is left of side 1, which is connected and stays so.
-        self.keep_largest(1, segment.width);
-        self.first_area = self.keep_largest(0, segment.width);
+        self.find_pieces(segment.width);
+        if self.keep_largest(1).1 {
+            self.find_pieces(segment.width);
+        }
+        self.first_area = self.keep_largest(0).0;
         self.first_area.min(segment.area() - self.first_area)
     }
 
-    /// Gives away all but the largest piece of a side, and returns its area.
-    fn keep_largest(&mut self, side: u8, width: usize) -> usize {
+    fn find_pieces(&mut self, width: usize) {
         let parts = &self.parts[..self.count];
-        let sides = &mut self.sides[..self.count];
+        let sides = &self.sides[..self.count];
         let pieces = &mut self.pieces;
         for (index, part) in parts.iter().enumerate() {
             pieces.plant(index, part.pixels().len());
@@ -76,27 +75,42 @@ impl<'a> Halves<'a> {
             }
         }
         stacked_runs(parts, width, |[upper, lower], _| {
-            if sides[upper] == side && sides[lower] == side {
+            if sides[upper] == sides[lower] {
                 pieces.join(upper, lower);
             }
         });
-        let own = (0..parts.len()).filter(|&part| sides[part] == side);
-        let Some(largest) = own.min_by_key(|&part| Reverse(pieces.area(part))) else { return 0 };
-        for (part, own) in sides.iter_mut().enumerate() {
-            if *own == side && pieces.root(part) != largest {
-                *own = 1 - side;
-            }
-        }
-        pieces.area(largest).unwrap_or(0)
     }
 
-    /// Hands the segment's slots and pixels to the halves that were last gathered.
+    /// Gives away all but the largest piece of a side. Returns its area, and whether any went.
+    fn keep_largest(&mut self, side: u8) -> (usize, bool) {
+        let (sides, pieces) = (&mut self.sides[..self.count], &mut self.pieces);
+        let (mut largest, mut area, mut count) = (0, 0, 0);
+        for (part, &own) in sides.iter().enumerate() {
+            if let Some(found) = pieces.area(part).filter(|_| own == side) {
+                (largest, area) = if found > area { (part, found) } else { (largest, area) };
+                count += 1;
+            }
+        }
+        if count > 1 {
+            for (part, own) in sides.iter_mut().enumerate() {
+                if *own == side && pieces.root(part) != largest {
+                    *own = 1 - side;
+                }
+            }
+        }
+        (area, count > 1)
+    }
+
+    /// Hands the segment's slots and pixels to the halves that were last gathered. Those of the first
+    /// half must have no marks.
     pub fn commit(&self, segment: &mut Segment<'_>) -> Split {
         let (firsts, mut runs) = ([0, self.first_area], [0; 2]);
         for (&part, &side) in self.parts[..self.count].iter().zip(&*self.sides) {
             let first = firsts[usize::from(side)];
             let used = &mut runs[usize::from(side)];
-            part.paint(segment.owners, (segment.first_slot as usize + first) as i32);
+            if side == 1 {
+                part.paint(segment.owners, (segment.first_slot as usize + first) as i32);
+            }
             match segment.slots[first..first + *used].last_mut() {
                 Some(last) if last.end == part.start && part.start % segment.width as u32 != 0 => {
                     last.end = part.end

@@ -13,8 +13,10 @@ mod flow;
 mod grid;
 mod halves;
 mod paths;
+mod pooling;
 mod prices;
 mod segment;
+mod sides;
 mod steps;
 mod terminals;
 #[cfg(test)]
@@ -32,7 +34,7 @@ use contour::Contour;
 use fearless_simd::{Level, dispatch};
 use grid::Grid;
 use halves::Halves;
-use paths::{Candidate, Paths};
+use paths::{Candidate, Paths, Search};
 use terminals::{LANES, Terminals};
 use tree::Tree;
 
@@ -42,6 +44,8 @@ const SMALLEST_CUT: usize = 6;
 const MOST_UNEVEN: usize = 16;
 /// How strongly a second search favours even halves, when the first found no acceptable ones.
 const STIFF_BALANCE: f32 = 30.0;
+/// A segment gets one more round of sweeps for so many pixels, since only long cuts wind.
+const AREA_EACH_ROUND: usize = 4096;
 
 /// What all the splits of one picture share.
 pub(crate) struct Splitter<'a> {
@@ -59,17 +63,22 @@ struct Scratch<'a> {
     paths: Paths<'a>,
     band: Band<'a>,
     halves: Halves<'a>,
+    /// A row of probabilities, and the steps of the winning cut.
+    line: &'a mut [u8],
+    steps: &'a mut [[u32; 2]],
 }
 
 impl<'a> Scratch<'a> {
     fn new_in(arena: &mut Arena<'a>, area: usize) -> Self {
         let nodes = Grid::most_nodes(area);
         Self {
-            grid: Grid::new_in(arena, nodes),
+            grid: Grid::new_in(arena, nodes, prices::cost_count(nodes)),
             contour: Contour::new_in(arena, nodes),
             paths: Paths::new_in(arena, nodes),
             band: Band::new_in(arena, area),
             halves: Halves::new_in(arena, area),
+            line: arena.take(pooling::line_length(area)),
+            steps: arena.take(nodes),
         }
     }
 }
@@ -92,7 +101,7 @@ impl Splitter<'_> {
         }
         Tree::new_in(&mut Arena::new(scratch), area).mark_halves(segment);
         let mut halves = Halves::new_in(&mut Arena::new(scratch), area);
-        halves.gather(segment, |pixel, _| (segment.mark(pixel) == Some(1), 1));
+        halves.gather(segment, |[x, y]| (segment.mark(y * segment.width + x) == Some(1), 1));
         halves.commit(segment)
     }
 
@@ -100,16 +109,24 @@ impl Splitter<'_> {
     fn cut(&self, segment: &mut Segment<'_>, mut scratch: Scratch<'_>) -> Option<Split> {
         let area = segment.area();
         let least = (area / MOST_UNEVEN).max(self.least_area.min(area / 3)).max(1);
-        scratch.grid.lay(segment, &self.energy);
+        scratch.grid.lay(segment, &self.energy, scratch.line);
         scratch.contour.trace(&mut scratch.grid);
-        scratch.grid.price_steps(&self.energy);
+        dispatch!(self.level, _simd => scratch.grid.price_steps(&self.energy));
         for balance in [self.energy.balance, self.energy.balance + STIFF_BALANCE] {
             let Some(best) = self.compete(segment, &mut scratch, balance, least) else { continue };
-            let Scratch { grid, contour, paths, band, halves } = &mut scratch;
-            paths.mark_sides(&best, grid, contour);
-            let refined = band.cut(&best, paths, grid, contour, segment, &self.energy)
-                && halves.gather(segment, |pixel, at| band.side(grid, segment, pixel, at)) >= least;
-            if refined || halves.gather(segment, |_, at| grid.side(at)) >= least {
+            let Scratch { grid, contour, paths, band, halves, steps, .. } = &mut scratch;
+            let first = paths.cut(best.lane, grid, contour, steps)?;
+            grid.mark_sides(&first, contour);
+            let solved = band.cut(&first, paths, grid, segment, &self.energy);
+            grid.count_alike();
+            let refined = |at| match grid.extent(at) {
+                Some(pixels) => (grid.is_inner(at), pixels),
+                None => (band.is_inner(grid, segment, at), 1),
+            };
+            let coarse = |at| (grid.is_inner(at), grid.extent(at).unwrap_or(1));
+            let is_refined = solved && halves.gather(segment, refined) >= least;
+            band.dissolve(segment);
+            if is_refined || halves.gather(segment, coarse) >= least {
                 return Some(halves.commit(segment));
             }
         }
@@ -126,26 +143,29 @@ impl Splitter<'_> {
         least: usize,
     ) -> Option<Candidate> {
         let area = segment.area();
-        let terminals = Terminals::new(grid, contour, self.seed, segment);
-        let solve = |paths: &mut Paths<'_>, round: usize| {
-            let pairs = core::array::from_fn(|lane| terminals.pair(round * LANES + lane));
-            dispatch!(self.level, simd => paths.solve(simd, grid, contour, pairs, &self.energy, balance));
+        let terminals = Terminals::new(contour, self.seed, segment);
+        let normalise_width = self.energy.normalise_width;
+        let search = Search { balance, normalise_width, rounds: 1 + area / AREA_EACH_ROUND };
+        let solve = |paths: &mut Paths<'_>, batch: usize| {
+            let pairs = core::array::from_fn(|lane| terminals.pair(batch * LANES + lane));
+            dispatch!(self.level, simd => paths.solve(simd, grid, contour, pairs, search));
         };
-        let rounds = self.pairs.div_ceil(LANES);
+        let batches = self.pairs.div_ceil(LANES);
         let mut best = None::<(f32, usize, Candidate)>;
-        for round in 0..rounds {
-            solve(paths, round);
-            for lane in 0..LANES.min(self.pairs - round * LANES) {
+        for batch in 0..batches {
+            solve(paths, batch);
+            for lane in 0..LANES.min(self.pairs - batch * LANES) {
                 let fair = |cut: &Candidate| (least..=area - least).contains(&cut.area);
-                let Some(cut) = paths.candidate(lane, grid, contour).filter(fair) else { continue };
+                let cut = dispatch!(self.level, _simd => paths.candidate(lane, grid, contour));
+                let Some(cut) = cut.filter(fair) else { continue };
                 let score = self.energy.score(cut.mean, cut.length, cut.area.min(area - cut.area));
                 if best.is_none_or(|(lowest, ..)| score < lowest) {
-                    best = Some((score, round, cut));
+                    best = Some((score, batch, cut));
                 }
             }
         }
-        if let Some((_, round, _)) = best.filter(|&(_, round, _)| round + 1 < rounds) {
-            solve(paths, round);
+        if let Some((_, batch, _)) = best.filter(|&(_, batch, _)| batch + 1 < batches) {
+            solve(paths, batch);
         }
         best.map(|(.., cut)| cut)
     }

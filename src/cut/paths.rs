@@ -4,22 +4,36 @@
 //! pairs are solved at once, one in each lane of a vector, by sweeps that need no queue.
 
 use super::contour::Contour;
-use super::grid::{BAND, Grid, INNER, TERMINAL};
-use super::steps::{EAST, KNIGHT, NORTH, SOUTH, WEST, opposite};
-use super::terminals::{LANES, Lanes, Pair};
-use super::{Energy, widths};
+use super::grid::Grid;
+use super::steps::{EAST, KNIGHT, NORTH, SOUTH, STEPS, WEST, opposite};
+use super::terminals::{LANES, Lanes, Pair, Part};
+use super::widths;
 use crate::workspace::Arena;
-use fearless_simd::{f32x8, prelude::*};
+use core::cell::Cell;
+use fearless_simd::{f32x8, i32x8, prelude::*};
 
 /// Photos settle in about 4 rounds. A maze that needs more gets the best path found by then.
-const MOST_ROUNDS: usize = 16;
+pub(super) const MOST_ROUNDS: usize = 16;
 
-/// The cut for one pair of terminals.
+/// The two halves of what a node holds.
+const WEIGHTS: usize = 0;
+const TOTALS: usize = 1;
+
+/// How the cuts of one segment are sought.
+#[derive(Clone, Copy)]
+pub(super) struct Search {
+    /// How much dearer a cut is at a terminal than midway between the two.
+    pub balance: f32,
+    pub normalise_width: bool,
+    /// After so many rounds of two sweeps, the cuts found so far will do. Each sweep lets them turn
+    /// back once more.
+    pub rounds: usize,
+}
+
+/// What the cut for one pair of terminals competes with.
 #[derive(Clone, Copy)]
 pub(super) struct Candidate {
     pub lane: usize,
-    /// The places on the contour where it starts and ends.
-    ends: [usize; 2],
     /// The pixels on its inner side.
     pub area: usize,
     /// Its mean cut, equation 4.
@@ -27,17 +41,49 @@ pub(super) struct Candidate {
     pub length: f32,
 }
 
+/// The cut that won.
+pub(super) struct Cut<'a> {
+    pub lane: usize,
+    pub terminals: Pair,
+    /// The places on the contour where it starts and ends.
+    pub ends: [usize; 2],
+    /// Each node with the step from it, from the end back to the start.
+    steps: &'a [[u32; 2]],
+}
+
+impl Cut<'_> {
+    pub fn steps(&self) -> impl Iterator<Item = (usize, usize)> {
+        self.steps.iter().map(|&[node, step]| (node as usize, step as usize % STEPS.len()))
+    }
+}
+
 pub(super) struct Paths<'a> {
     pairs: [Pair; LANES],
-    /// What the cost of a step to each node is multiplied by.
-    pub weights: &'a mut [Lanes],
-    /// The cost of the cheapest path to each node from the first part of the contour.
-    pub totals: &'a mut [Lanes],
+    /// For each node, what the cost of a step to it is multiplied by, and the cost of the cheapest
+    /// path to it from the first part of the contour. A row lies before the grid's and one after
+    /// them, for the longest steps to reach into.
+    nodes: &'a mut [[Lanes; 2]],
+    margin: usize,
+    /// The place on the second part where each lane's cheapest path ends, or -1.
+    ends: [i32; LANES],
 }
 
 impl<'a> Paths<'a> {
     pub fn new_in(arena: &mut Arena<'a>, nodes: usize) -> Self {
-        Self { pairs: [[0; 2]; LANES], weights: arena.take(nodes), totals: arena.take(nodes) }
+        Self {
+            pairs: [[0; 2]; LANES],
+            nodes: arena.take(nodes + nodes / 2),
+            margin: 0,
+            ends: [0; LANES],
+        }
+    }
+
+    pub fn weight(&self, node: usize, lane: usize) -> f32 {
+        self.nodes[self.margin + node][WEIGHTS][lane]
+    }
+
+    pub fn total(&self, node: usize, lane: usize) -> f32 {
+        self.nodes[self.margin + node][TOTALS][lane]
     }
 
     #[inline(always)]
@@ -47,157 +93,171 @@ impl<'a> Paths<'a> {
         grid: &Grid<'_>,
         contour: &Contour<'_>,
         pairs: [Pair; LANES],
-        energy: &Energy<'_>,
-        balance: f32,
+        search: Search,
     ) {
-        self.pairs = pairs;
-        let weights = &mut self.weights[..grid.nodes];
-        let totals = &mut self.totals[..grid.nodes];
-        if energy.normalise_width {
-            for (field, parts) in
-                [(&mut *weights, pairs), (&mut *totals, pairs.map(|[a, b]| [b, a]))]
-            {
-                widths::start_from(parts, contour, field);
-                widths::spread(simd, grid, field);
-            }
+        (self.pairs, self.margin) = (pairs, grid.stride);
+        let (before, rest) = self.nodes.split_at_mut(self.margin);
+        let (nodes, after) = rest.split_at_mut(grid.nodes);
+        before.fill([[0.0; LANES]; 2]);
+        after[..self.margin].fill([[0.0; LANES]; 2]);
+        if search.normalise_width {
+            widths::measure(simd, grid, contour, pairs, nodes);
         }
-        let other = energy.normalise_width.then_some(&*totals);
-        widths::weigh(simd, grid, contour, pairs, balance, weights, other);
-        widths::start_from(pairs, contour, totals);
-        // Two opposite sweeps try every step, so the totals are final if the second changes none.
+        widths::weigh(simd, grid, contour, pairs, (search.balance, search.normalise_width), nodes);
+        let first = Part::new(simd, pairs, 0);
+        for (place, node) in contour.nodes().enumerate() {
+            first.clear(place, &mut nodes[node][TOTALS]);
+        }
+        // Two opposite sweeps try every step. So the cuts are final if the second lowers no total
+        // that is under their cost.
         for round in 0..MOST_ROUNDS {
-            let changed = if round % 2 == 0 {
+            let least_fallen = if round % 2 == 0 {
                 self.sweep::<S, SOUTH, EAST>(simd, grid);
                 self.sweep::<S, NORTH, WEST>(simd, grid)
             } else {
                 self.sweep::<S, EAST, NORTH>(simd, grid);
                 self.sweep::<S, WEST, SOUTH>(simd, grid)
             };
-            if !changed {
+            let cheapest = self.find_ends(simd, contour);
+            let is_enough =
+                round + 1 >= search.rounds && cheapest.simd_lt(f32::INFINITY).any_true();
+            if is_enough || !least_fallen.simd_lt(cheapest).any_true() {
                 break;
             }
         }
     }
 
+    /// Fills `ends`, and returns the totals there.
+    #[inline(always)]
+    fn find_ends<S: Simd>(&mut self, simd: S, contour: &Contour<'_>) -> f32x8<S> {
+        let second = Part::new(simd, self.pairs, 1);
+        let (mut cheapest, mut ends) = (f32x8::splat(simd, f32::INFINITY), i32x8::splat(simd, -1));
+        for (place, node) in contour.nodes().enumerate() {
+            let totals = f32x8::simd_from(simd, self.nodes[self.margin + node][TOTALS]);
+            let totals = second.holds(place).select(totals, f32x8::splat(simd, f32::INFINITY));
+            ends = totals.simd_lt(cheapest).select(i32x8::splat(simd, place as i32), ends);
+            cheapest = cheapest.min(totals);
+        }
+        self.ends = ends.into();
+        cheapest
+    }
+
     /// Lowers the totals line by line in the direction `AHEAD`, and in each line in the direction
-    /// `ALONG`, by the eight steps from nodes already passed. Says whether any fell.
+    /// `ALONG`, by the eight steps from nodes already passed. Returns the least total that fell.
     #[inline(always)]
     fn sweep<S: Simd, const AHEAD: usize, const ALONG: usize>(
         &mut self,
         simd: S,
         grid: &Grid<'_>,
-    ) -> bool {
+    ) -> f32x8<S> {
         let (stride, rows) = (grid.stride, grid.nodes / grid.stride);
-        let totals = &mut self.totals[..grid.nodes];
-        let weights = &self.weights[..grid.nodes];
-        let costs = &grid.costs[..grid.nodes];
         let heads = |step: usize| AHEAD == step || ALONG == step;
-        let mut line = if heads(SOUTH) { stride } else { (rows - 2) * stride }
-            + if heads(EAST) { 1 } else { stride - 2 };
+        // Nodes are counted from the first inside the frame.
+        let (first, count) = (stride + 1, grid.nodes - 2 * stride - 2);
+        let mut line = if heads(SOUTH) { 0 } else { (rows - 3) * stride }
+            + if heads(EAST) { 0 } else { stride - 3 };
         let (lines, length) = if AHEAD % 4 == SOUTH { (rows, stride) } else { (stride, rows) };
         let (back, far) = (opposite(AHEAD), f32x8::splat(simd, f32::INFINITY));
         let turned = |turn: usize| (back + turn) % 8;
         let knights = [6, 7, 0, 1].map(|turn| KNIGHT + turned(turn));
         let steps = [turned(7), back, turned(1), knights[0], knights[1], knights[2], knights[3]];
-        let mut fell = far.simd_lt(far);
+        // Shifted views of one length, so that one check of the bounds serves them all.
+        let nodes = Cell::from_mut(&mut *self.nodes).as_slice_of_cells();
+        let own = &nodes[self.margin + first..][..count];
+        let (mut others, mut costs) =
+            ([own; 7], [grid.costs_from(first, opposite(ALONG), count); 8]);
+        for (index, step) in steps.into_iter().enumerate() {
+            others[index] = &nodes[grid.neighbour(self.margin + first, step)..][..count];
+            costs[index] = grid.costs_from(first, step, count);
+        }
+        let mut least_fallen = far;
         for _ in 2..lines {
             let (mut node, mut last) = (line, far);
             for _ in 2..length {
-                let cost = &costs[node];
-                let weight = f32x8::simd_from(simd, weights[node]);
-                let old = f32x8::simd_from(simd, totals[node]);
-                let mut lowest = old;
-                for step in steps {
-                    if let Some(&total) = totals.get(grid.neighbour(node, step)) {
-                        lowest = lowest.min(f32x8::simd_from(simd, total) + weight * cost[step]);
-                    }
-                }
-                last = lowest.min(last + weight * cost[opposite(ALONG)]);
-                fell |= last.simd_lt(old);
-                totals[node] = last.into();
+                let [weights, totals] = own[node].get();
+                let (weight, old) =
+                    (f32x8::simd_from(simd, weights), f32x8::simd_from(simd, totals));
+                let through = |index: usize| {
+                    f32x8::simd_from(simd, others[index][node].get()[TOTALS])
+                        + weight * costs[index][node]
+                };
+                let by_knights = through(3).min(through(4)).min(through(5).min(through(6)));
+                let lowest = by_knights.min(old.min(through(0)).min(through(1).min(through(2))));
+                last = lowest.min(last + weight * costs[7][node]);
+                least_fallen = least_fallen.min(last.simd_lt(old).select(last, far));
+                own[node].set([weights, last.into()]);
                 node = grid.neighbour(node, ALONG);
             }
             line = grid.neighbour(line, AHEAD);
         }
-        fell.any_true()
+        least_fallen
     }
 
     /// The cheapest cut in a lane, if there is one.
+    #[inline(always)]
     pub fn candidate(
         &self,
         lane: usize,
         grid: &Grid<'_>,
         contour: &Contour<'_>,
     ) -> Option<Candidate> {
-        let (mut end, mut lowest) = (None, f32::INFINITY);
-        contour.between(self.pairs[lane][1], self.pairs[lane][0]).for_each(|(place, node)| {
-            if self.totals[node][lane] < lowest {
-                (end, lowest) = (Some(place), self.totals[node][lane]);
+        let (mut swept, mut cost, mut length) = (0_u32, 0.0, 0.0);
+        let [start, end] = self.follow(lane, grid, contour, |node, step| {
+            for [from, to] in grid.sides_along(node, step) {
+                swept = swept.wrapping_add(grid.swept(from, to));
             }
-        });
-        let (end, mut swept, mut cost, mut length) = (end?, 0_u32, 0.0, 0.0);
-        let mut node = contour.node(end);
-        while let Some(step) = self.step_back(lane, grid, node) {
-            grid.walk(node, step, |[from, to]| swept = swept.wrapping_add(grid.swept(from, to)));
-            (cost, length) = (cost + grid.costs[node][step], length + grid.step_lengths[step]);
-            node = grid.neighbour(node, step);
-        }
-        let start = grid.cells[node].place as usize;
+            (cost, length) = (cost + grid.cost(node, step), length + grid.step_lengths[step]);
+        })?;
         let area = contour.swept(start, end).wrapping_add(swept) as usize;
-        let arrived = self.totals[node][lane] == 0.0 && length > 0.0;
-        arrived.then(|| Candidate { lane, ends: [start, end], area, mean: cost / length, length })
+        (length > 0.0).then(|| Candidate { lane, area, mean: cost / length, length })
     }
 
-    /// The step back along the cheapest path to a node, unless the path starts there.
-    #[inline(always)]
-    fn step_back(&self, lane: usize, grid: &Grid<'_>, node: usize) -> Option<usize> {
-        let (costs, weight) = (&grid.costs[node], self.weights[node][lane]);
-        let totals = &self.totals[..grid.nodes];
-        let total = |step: usize| {
-            totals.get(grid.neighbour(node, step)).map_or(f32::INFINITY, |totals| totals[lane])
-        };
-        // Floats that are not negative are ordered as their bits.
-        let key = |step: usize| {
-            u64::from((total(step) + weight * costs[step]).to_bits()) << 4 | step as u64
-        };
-        let step = ((0..16).map(key).min()? & 15) as usize;
-        (total(step) < totals[node][lane]).then_some(step)
-    }
-
-    /// Calls `visit` for each side of a cell along a cut, in order, with its two nodes.
-    pub fn follow<'g>(
+    /// Writes out the cut in a lane, if there is one. `room` has an element for each node.
+    pub fn cut<'r>(
         &self,
-        cut: &Candidate,
-        grid: &mut Grid<'g>,
+        lane: usize,
+        grid: &Grid<'_>,
         contour: &Contour<'_>,
-        mut visit: impl FnMut(&mut Grid<'g>, [usize; 2]),
-    ) {
-        let mut node = contour.node(cut.ends[1]);
-        while let Some(step) = self.step_back(cut.lane, grid, node) {
-            let (mut sides, mut count) = ([[0; 2]; 3], 0);
-            grid.walk(node, step, |side| (sides[count], count) = (side, count + 1));
-            sides[..count].iter().for_each(|&side| visit(grid, side));
+        room: &'r mut [[u32; 2]],
+    ) -> Option<Cut<'r>> {
+        let mut length = 0;
+        let ends = self.follow(lane, grid, contour, |node, step| {
+            (room[length], length) = ([node as u32, step as u32], length + 1);
+        })?;
+        Some(Cut { lane, terminals: self.pairs[lane], ends, steps: &room[..length] })
+    }
+
+    /// Calls `visit` with each node and step of a lane's path, from its end back to its start, and
+    /// returns the places of those two.
+    #[inline(always)]
+    fn follow(
+        &self,
+        lane: usize,
+        grid: &Grid<'_>,
+        contour: &Contour<'_>,
+        mut visit: impl FnMut(usize, usize),
+    ) -> Option<[usize; 2]> {
+        let end = usize::try_from(self.ends[lane]).ok()?;
+        let (mut node, lane) = (contour.node(end), lane % LANES);
+        while self.total(node, lane) > 0.0 {
+            let (mut totals, mut costs) = ([0.0; 16], [0.0; 16]);
+            for step in 0..16 {
+                totals[step] = self.nodes[grid.neighbour(self.margin + node, step)][TOTALS][lane];
+                costs[step] = grid.cost(node, step);
+            }
+            // Floats that are not negative are ordered as their bits. The last four hold the step.
+            let (weight, mut best) = (self.weight(node, lane), u32::MAX);
+            for step in 0..16 {
+                best =
+                    best.min((totals[step] + weight * costs[step]).to_bits() & !15 | step as u32);
+            }
+            let step = best as usize % 16;
+            if totals[step] >= self.total(node, lane) {
+                return None;
+            }
+            visit(node, step);
             node = grid.neighbour(node, step);
         }
-    }
-
-    /// Flags the cells on the inner side of a cut, and those at its terminals.
-    pub fn mark_sides(&self, cut: &Candidate, grid: &mut Grid<'_>, contour: &Contour<'_>) {
-        grid.cells[..grid.nodes]
-            .iter_mut()
-            .for_each(|cell| cell.flags &= !(INNER | BAND | TERMINAL));
-        self.follow(cut, grid, contour, |grid, step| Grid::outline(grid.cells, step, INNER));
-        let [start, end] = cut.ends;
-        let mut last = contour.node(start);
-        for node in contour.between(start, end).map(|(_, node)| node).chain([contour.node(end)]) {
-            Grid::outline(grid.cells, [last, node], INNER);
-            last = node;
-        }
-        grid.fill(INNER);
-        for place in self.pairs[cut.lane] {
-            for cell in grid.cells_around(contour.node(place)) {
-                grid.cells[cell].flags |= TERMINAL;
-            }
-        }
+        Some([grid.cells[node].place as usize, end])
     }
 }

@@ -1,8 +1,8 @@
 //! Places the pairs of terminals on the contour: section 3.1.
 
-use super::contour::Contour;
-use super::grid::Grid;
+use super::contour::{Contour, Corner};
 use super::segment::Segment;
+use fearless_simd::{f32x8, i32x8, mask32x8, prelude::*};
 
 /// The pairs that are solved at once, one in each lane of a vector.
 pub(super) const LANES: usize = 8;
@@ -10,6 +10,35 @@ pub(super) type Lanes = [f32; LANES];
 
 /// Two different places on the contour.
 pub(super) type Pair = [usize; 2];
+
+/// For each pair, the places strictly between one of its ends and the other, clockwise.
+#[derive(Clone, Copy)]
+pub(super) struct Part<S: Simd>([i32x8<S>; 2]);
+
+impl<S: Simd> Part<S> {
+    #[inline(always)]
+    pub fn new(simd: S, pairs: [Pair; LANES], from: usize) -> Self {
+        let [from, to] = [from, 1 - from].map(|end| pairs.map(|pair| pair[end] as i32));
+        Self([i32x8::simd_from(simd, from), i32x8::simd_from(simd, to)])
+    }
+
+    #[inline(always)]
+    pub fn holds(self, place: usize) -> mask32x8<S> {
+        let Self([from, to]) = self;
+        let (after, before) = (from.simd_lt(place as i32), to.simd_gt(place as i32));
+        (after & before) | ((after | before) & to.simd_lt(from))
+    }
+
+    /// Sets the lanes that hold a place to 0.
+    #[inline(always)]
+    pub fn clear(self, place: usize, lanes: &mut Lanes) {
+        let simd = self.0[0].simd;
+        *lanes = self
+            .holds(place)
+            .select(f32x8::splat(simd, 0.0), f32x8::simd_from(simd, *lanes))
+            .into();
+    }
+}
 
 pub(super) struct Terminals {
     farthest: Pair,
@@ -19,10 +48,10 @@ pub(super) struct Terminals {
 
 impl Terminals {
     /// The draws depend on the seed and the segment, not on the order of the splits.
-    pub fn new(grid: &Grid<'_>, contour: &Contour<'_>, seed: u32, segment: &Segment<'_>) -> Self {
+    pub fn new(contour: &Contour<'_>, seed: u32, segment: &Segment<'_>) -> Self {
         let identity = u64::from(segment.runs()[0].start) << 32 | segment.area() as u64;
         let key = mix(mix(seed.into()) ^ identity);
-        Self { farthest: farthest(grid, contour), places: contour.length as u64, key }
+        Self { farthest: farthest(contour.corners()), places: contour.length as u64, key }
     }
 
     /// The farthest pair first, and then random ones.
@@ -54,27 +83,21 @@ fn squared_distance(a: [f32; 2], b: [f32; 2]) -> f32 {
 
 /// Going twice to the farthest place gives a long pair. A longer one must have an end outside
 /// the circle that has this one as its diameter, and few corners are.
-fn farthest(grid: &Grid<'_>, contour: &Contour<'_>) -> Pair {
-    let point = |place: usize| grid.point(contour.node(place));
-    let corners = || {
-        let beside = |place: usize| {
-            contour.node(place - 1)
-                + contour.node(if place + 1 == contour.length { 0 } else { place + 1 })
-        };
-        (0..contour.length)
-            .filter(move |&place| place == 0 || beside(place) != 2 * contour.node(place))
-    };
+fn farthest(corners: &[Corner]) -> Pair {
     let reach = |from: usize| {
-        let origin = point(from);
-        let lengths = corners().map(|to| (squared_distance(origin, point(to)), [from, to]));
-        lengths.fold((0.0, [0, 1]), |best, next| if next.0 > best.0 { next } else { best })
+        // Floats that are not negative are ordered as their bits.
+        let key = |(to, corner): (u32, &Corner)| {
+            u64::from(squared_distance(corners[from].point, corner.point).to_bits()) << 32
+                | u64::from(!to)
+        };
+        let best = (0..).zip(corners).map(key).max().unwrap_or(0);
+        (f32::from_bits((best >> 32) as u32), [from, !(best as u32) as usize])
     };
-    let (diameter, [a, b]) = reach(reach(0).1[1]);
-    let centre = [0, 1].map(|axis| (point(a)[axis] + point(b)[axis]) / 2.0);
-    let outside =
-        corners().filter(|&place| 4.0 * squared_distance(centre, point(place)) > diameter);
-    outside
-        .map(reach)
-        .fold((diameter, [a, b]), |best, next| if next.0 > best.0 { next } else { best })
-        .1
+    let (diameter, ends) = reach(reach(0).1[1]);
+    let centre =
+        [0, 1].map(|axis| (corners[ends[0]].point[axis] + corners[ends[1]].point[axis]) / 2.0);
+    let outside = (0..corners.len())
+        .filter(|&corner| 4.0 * squared_distance(centre, corners[corner].point) > diameter);
+    let longer = |best: (f32, _), next: (f32, _)| if next.0 > best.0 { next } else { best };
+    outside.map(reach).fold((diameter, ends), longer).1.map(|end| corners[end].place as usize)
 }

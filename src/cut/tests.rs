@@ -2,7 +2,8 @@
 
 use super::flow::Network;
 use super::grid::INNER;
-use super::steps::{KNIGHT, STEPS};
+use super::paths::MOST_ROUNDS;
+use super::steps::KNIGHT;
 use super::*;
 use crate::image::{Planes, Raster, Shape};
 use crate::simd::Vectors;
@@ -73,9 +74,8 @@ fn cut_by_flow([width, height]: [usize; 2], rng: &mut Rng) -> (Graph, i64) {
     network.clear(count);
     let sparseness = rng.usize(1..8);
     for node in 0..count {
-        for (step, &[dx, dy]) in STEPS[..4].iter().enumerate() {
-            let x = (node % width).wrapping_add_signed(dx);
-            let y = node / width + dy as usize;
+        for (step, [dx, dy]) in [[1, 0], [0, 1]].into_iter().enumerate() {
+            let (x, y) = (node % width + dx, node / width + dy);
             if x < width && y < height && rng.usize(..8) > 0 {
                 let capacity = rng.u16(..=largest);
                 network.link([node, y * width + x], step, capacity);
@@ -117,7 +117,7 @@ fn with_grid<T>(
     };
     let mut bytes = vec![0xa5; Splitter::scratch_size(shape.pixels()) as usize];
     let mut scratch = Scratch::new_in(&mut Arena::new(&mut bytes), shape.pixels());
-    scratch.grid.lay(&segment, &energy);
+    scratch.grid.lay(&segment, &energy, scratch.line);
     assert_eq!(scratch.grid.shifts, [0; 2]);
     scratch.contour.trace(&mut scratch.grid);
     scratch.grid.price_steps(&energy);
@@ -127,14 +127,16 @@ fn with_grid<T>(
 /// Cuts a picture between its first and last pixel by steps along the axes. Returns its graph
 /// and the cost of that cut.
 fn cut_by_path([width, height]: [usize; 2], rng: &mut Rng) -> (Graph, i64) {
-    with_grid([width, height], rng, |Scratch { grid, contour, paths, .. }, energy| {
-        for costs in &mut *grid.costs {
-            (1..KNIGHT).step_by(2).chain(KNIGHT..16).for_each(|step| costs[step] = f32::INFINITY);
+    with_grid([width, height], rng, |Scratch { grid, contour, paths, steps, .. }, energy| {
+        for step in [1, 3, KNIGHT, KNIGHT + 1, KNIGHT + 2, KNIGHT + 3] {
+            grid.costs[grid.first_costs[step]..][..grid.nodes].fill(f32::INFINITY);
         }
         let pairs = [[0, width + height]; LANES];
-        dispatch!(Vectors::Best.level(), simd => paths.solve(simd, grid, contour, pairs, energy, 0.0));
+        let search = Search { balance: 0.0, normalise_width: false, rounds: MOST_ROUNDS };
+        dispatch!(Vectors::Best.level(), simd => paths.solve(simd, grid, contour, pairs, search));
         let cut = paths.candidate(3, grid, contour).unwrap();
-        paths.mark_sides(&cut, grid, contour);
+        let first = paths.cut(3, grid, contour, steps).unwrap();
+        grid.mark_sides(&first, contour);
 
         let count = width * height;
         let ties = vec![(0, count, 1 << 40), (count - 1, count + 1, 1 << 40)];
@@ -183,34 +185,81 @@ fn sweeps_match_plain_shortest_paths() {
         let rng = &mut Rng::with_seed(seed);
         let sides = [rng.usize(3..16), rng.usize(3..16)];
         let offset = rng.usize(..100);
-        with_grid(sides, rng, |Scratch { grid, contour, paths, .. }, energy| {
-            let energy = &Energy { normalise_width: true, ..*energy };
+        with_grid(sides, rng, |Scratch { grid, contour, paths, .. }, _| {
+            let search = Search { balance: 2.0, normalise_width: true, rounds: MOST_ROUNDS };
             let pairs = core::array::from_fn(|lane| {
                 [0, 3 + lane % 5].map(|end| (offset + 3 * lane + end) % contour.length)
             });
-            dispatch!(Vectors::Best.level(), simd => paths.solve(simd, grid, contour, pairs, energy, 2.0));
+            dispatch!(Vectors::Best.level(), simd => paths.solve(simd, grid, contour, pairs, search));
             for (lane, [from, to]) in pairs.into_iter().enumerate() {
                 let mut totals = vec![f32::INFINITY; grid.nodes];
-                let mut open: VecDeque<_> =
-                    contour.between(from, to).map(|(_, node)| node).collect();
+                let mut open: VecDeque<_> = contour.between(from, to).collect();
                 open.iter().for_each(|&node| totals[node] = 0.0);
                 while let Some(node) = open.pop_front() {
-                    for step in (0..16).filter(|&step| grid.costs[node][step].is_finite()) {
+                    for step in (0..16).filter(|&step| grid.cost(node, step).is_finite()) {
                         let next = grid.neighbour(node, step);
-                        let total =
-                            totals[node] + paths.weights[next][lane] * grid.costs[node][step];
+                        let total = totals[node] + paths.weight(next, lane) * grid.cost(node, step);
                         if total < totals[next] {
                             totals[next] = total;
                             open.push_back(next);
                         }
                     }
                 }
-                assert!(
-                    totals.iter().zip(&*paths.totals).all(|(&plain, swept)| plain == swept[lane]),
-                    "case {seed}"
-                );
+                // The sweeps stop once no total under the cut's can fall.
+                let ends = contour.between(to, from).map(|node| totals[node]);
+                let cheapest = ends.fold(f32::INFINITY, f32::min);
+                for (node, &plain) in totals.iter().enumerate() {
+                    let swept = paths.total(node, lane);
+                    assert!(
+                        if plain < cheapest { swept == plain } else { swept >= plain },
+                        "case {seed}"
+                    );
+                }
+                let ends = contour.between(to, from).map(|node| paths.total(node, lane));
+                assert_eq!(ends.fold(f32::INFINITY, f32::min), cheapest, "case {seed}");
             }
         });
+    }
+}
+
+#[test]
+fn each_side_of_a_cell_gets_the_highest_probability_nearest_to_it() {
+    for seed in 0..40 {
+        let rng = &mut Rng::with_seed(seed);
+        let shape = Shape::image(rng.usize(2..260), rng.usize(2..160));
+        let (width, middle) = (shape.width as u32, shape.width as u32 / 2);
+        let probabilities: Vec<u8> = (0..2 * shape.pixels()).map(|_| rng.u8(..)).collect();
+        let edges = Planes { bytes: &probabilities, shape, channels: 2 };
+        let raster = Raster { features: edges, edges: Some(edges), mask: None };
+        let row = |y: u32| Run {
+            start: width * y + rng.u32(..=middle / 2),
+            end: width * y + rng.u32(middle + 1..=width),
+        };
+        let runs: Vec<_> = (0..shape.height as u32).map(row).collect();
+        let mut slots = runs.clone();
+        slots.resize(runs.iter().map(|run| run.pixels().len()).sum(), runs[0]);
+        let (area, used, width) = (slots.len(), runs.len(), shape.width);
+        let segment = Segment { slots: &mut slots, used, first_slot: 0, owners: &[], width };
+        let mut bytes = vec![0xa5; Splitter::scratch_size(area) as usize];
+        let Scratch { mut grid, line, .. } = Scratch::new_in(&mut Arena::new(&mut bytes), area);
+        grid.lay(&segment, &Energy::new(&raster, [1.0; 3], 0.0, 0.0, false), line);
+
+        let holds =
+            |pixel: usize| runs.get(pixel / width).is_some_and(|run| run.pixels().contains(&pixel));
+        let mut plain = vec![(0, [0; 2]); grid.nodes];
+        for pixel in runs.iter().flat_map(|run| run.pixels()) {
+            let [x, y] = [pixel % width, pixel / width];
+            plain[grid.cell_at([x, y])].0 += 1;
+            let paired = [x + 1 < width && holds(pixel + 1), holds(pixel + width)];
+            for axis in (0..2).filter(|&axis| paired[axis]) {
+                let mut at = [x, y];
+                at[axis] += 1 + (1 << grid.shifts[axis]) / 2;
+                let highest = &mut plain[grid.cell_at(at)].1[axis];
+                *highest = edges.at(x, y, axis).max(*highest);
+            }
+        }
+        let pooled = grid.cells[..grid.nodes].iter().map(|cell| (cell.pixels, cell.probabilities));
+        assert!(pooled.eq(plain), "case {seed}");
     }
 }
 
@@ -228,8 +277,8 @@ fn the_first_terminals_are_the_farthest_pair() {
         let area = slots.iter().map(|run| run.pixels().len()).sum();
         slots.resize(area, slots[0]);
         let segment = Segment { slots: &mut slots, used, first_slot: 0, owners: &[], width: 15 };
-        with_grid([15, 15], rng, |Scratch { grid, contour, .. }, energy| {
-            grid.lay(&segment, energy);
+        with_grid([15, 15], rng, |Scratch { grid, contour, line, .. }, energy| {
+            grid.lay(&segment, energy, line);
             contour.trace(grid);
             let span = |pair: [usize; 2]| {
                 let [a, b] = pair.map(|place| grid.point(contour.node(place)));
@@ -237,7 +286,7 @@ fn the_first_terminals_are_the_farthest_pair() {
             };
             let all = (0..contour.length).flat_map(|a| (0..a).map(move |b| [a, b]));
             let longest = all.map(span).fold(0.0, f32::max);
-            assert_eq!(span(Terminals::new(grid, contour, 0, &segment).pair(0)), longest);
+            assert_eq!(span(Terminals::new(contour, 0, &segment).pair(0)), longest);
         });
     }
 }

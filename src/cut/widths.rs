@@ -6,22 +6,31 @@
 use super::contour::Contour;
 use super::grid::Grid;
 use super::steps::EAST;
-use super::terminals::{LANES, Lanes, Pair};
-use fearless_simd::{f32x8, prelude::*};
+use super::terminals::{LANES, Lanes, Pair, Part};
+use bytemuck::cast_slice_mut;
+use fearless_simd::{f32x8, f32x16, prelude::*};
 
-/// Sets each lane to 0 on the part of the contour that runs clockwise between its pair, and to
-/// infinity elsewhere.
+/// The distances of a node to either part of the contour, for each pair.
+pub(super) type Distances = [Lanes; 2];
+type Both = [f32; 2 * LANES];
+
+/// Finds the chamfer distances to both parts at once, in two passes.
 #[inline(always)]
-pub(super) fn start_from(parts: [Pair; LANES], contour: &Contour<'_>, field: &mut [Lanes]) {
-    field.fill([f32::INFINITY; LANES]);
-    for (lane, [from, to]) in parts.into_iter().enumerate() {
-        contour.between(from, to).for_each(|(_, node)| field[node][lane] = 0.0);
+pub(super) fn measure<S: Simd>(
+    simd: S,
+    grid: &Grid<'_>,
+    contour: &Contour<'_>,
+    pairs: [Pair; LANES],
+    field: &mut [Distances],
+) {
+    field.as_flattened_mut().as_flattened_mut().fill(f32::INFINITY);
+    for side in 0..2 {
+        let part = Part::new(simd, pairs, side);
+        for (place, node) in contour.nodes().enumerate() {
+            part.clear(place, &mut field[node][side]);
+        }
     }
-}
-
-/// Turns the zeros of a field into the chamfer distance from them, in two passes.
-#[inline(always)]
-pub(super) fn spread<S: Simd>(simd: S, grid: &Grid<'_>, field: &mut [Lanes]) {
+    let field: &mut [Both] = cast_slice_mut(field);
     let (stride, rows) = (grid.stride, grid.nodes / grid.stride);
     for row in 1..rows - 1 {
         let (before, own) = field[(row - 1) * stride..][..2 * stride].split_at_mut(stride);
@@ -38,54 +47,53 @@ pub(super) fn spread<S: Simd>(simd: S, grid: &Grid<'_>, field: &mut [Lanes]) {
 fn spread_row<'f, S: Simd>(
     simd: S,
     grid: &Grid<'_>,
-    nodes: impl Iterator<Item = (&'f mut Lanes, &'f [Lanes])>,
+    nodes: impl Iterator<Item = (&'f mut Both, &'f [Both])>,
 ) {
-    let mut last = f32x8::splat(simd, f32::INFINITY);
+    let mut last = f32x16::splat(simd, f32::INFINITY);
     for (own, before) in nodes {
         let (left, middle, right) = (&before[0], &before[1], &before[2]);
-        let slanted = f32x8::simd_from(simd, *left).min(*right) + grid.step_lengths[EAST + 1];
-        let straight = f32x8::simd_from(simd, *middle) + grid.sides[1];
+        let slanted = f32x16::simd_from(simd, *left).min(*right) + grid.step_lengths[EAST + 1];
+        let straight = f32x16::simd_from(simd, *middle) + grid.sides[1];
         last = slanted.min(straight).min(*own).min(last + grid.sides[0]);
         *own = last.into();
     }
 }
 
-/// Turns the distances to one part of the contour, in `weights`, into the weights. `other` has
-/// those to the other part, or is left out to give every node the same width.
+/// Replaces the first distances of each node with its weights, and the second with infinity.
+/// Unless they were `measured`, every node has the same width.
 #[inline(always)]
 pub(super) fn weigh<S: Simd>(
     simd: S,
     grid: &Grid<'_>,
     contour: &Contour<'_>,
     pairs: [Pair; LANES],
-    balance: f32,
-    weights: &mut [Lanes],
-    other: Option<&[Lanes]>,
+    (balance, measured): (f32, bool),
+    field: &mut [Distances],
 ) {
     let ends = [0, 1].map(|end| pairs.map(|pair| grid.point(contour.node(pair[end]))));
     let [ax, ay, bx, by] =
         [(0, 0), (0, 1), (1, 0), (1, 1)].map(|(end, axis)| ends[end].map(|point| point[axis]));
     let (ax, ay) = (f32x8::simd_from(simd, ax), f32x8::simd_from(simd, ay));
     let (bx, by) = (f32x8::simd_from(simd, bx), f32x8::simd_from(simd, by));
-    for (row, weights) in weights.chunks_mut(grid.stride).enumerate() {
+    for (row, nodes) in field.chunks_mut(grid.stride).enumerate() {
         let y = row as f32 * grid.sides[1];
         let (a_rise, b_rise) = ((ay - y) * (ay - y), (by - y) * (by - y));
-        for (column, weight) in weights.iter_mut().enumerate() {
+        for (column, node) in nodes.iter_mut().enumerate() {
             let x = column as i32 as f32 * grid.sides[0];
             let a = (ax - x) * (ax - x) + a_rise;
             let b = (bx - x) * (bx - x) + b_rise;
             // From -1 at one terminal to 1 at the other.
             let lean = (a - b) / (a + b + 1.0);
-            let width = match other {
+            let width = match measured {
                 // The parts may touch, and the frame has no distances.
-                Some(other) => (f32x8::simd_from(simd, *weight)
-                    + f32x8::simd_from(simd, other[row * grid.stride + column]))
-                .max(1.0)
-                .min(f32::MAX),
-                None => f32x8::splat(simd, grid.scale),
+                true => (f32x8::simd_from(simd, node[0]) + f32x8::simd_from(simd, node[1]))
+                    .max(1.0)
+                    .min(f32::MAX),
+                false => f32x8::splat(simd, grid.scale),
             };
             let squared = lean * lean;
-            *weight = ((squared * squared * balance + 1.0) * grid.scale / width).into();
+            let weights = (squared * squared * balance + 1.0) * grid.scale / width;
+            *node = [weights.into(), [f32::INFINITY; LANES]];
         }
     }
 }
