@@ -172,6 +172,34 @@ fn the_march_follows_algorithm_1() {
     }
 }
 
+/// A picture of over a megapixel is marched by tiles, unless the seeds are the caller's.
+#[test]
+fn tiles_change_few_labels_and_leave_no_seams() {
+    let (shape, count) = (Shape::image(1100, 1050), 3000);
+    let pixels = shaded(shape, &mut Rng::with_seed(0));
+    let image = levels(&pixels, shape);
+    let (tiled, distances) = grow(&image, &ergc(count, ErgcOptions::single_pass())).unwrap();
+    let starts = tiled.iter().zip(distances).map(|(&label, at)| if at == 0.0 { label } else { -1 });
+    let markers: Vec<_> = starts.collect();
+    let seeded = ErgcOptions {
+        potential: ErgcPotential::Colour,
+        ..ErgcOptions::seeded(Seeds::Markers(&markers))
+    };
+    let (whole, _) = grow(&image, &ergc(count, seeded)).unwrap();
+    let share =
+        tiled.iter().zip(&whole).filter(|(a, b)| a == b).count() as f64 / whole.len() as f64;
+    println!("tiles: {share:.4} of the labels agree");
+    assert!(share > 0.96);
+
+    let on_seams = |labels: &[i32]| {
+        let rows = labels.chunks(shape.width);
+        rows.flat_map(|row| [512, 1024].map(|x| usize::from(row[x - 1] != row[x]))).sum::<usize>()
+    };
+    assert!(4 * on_seams(&tiled) <= 5 * on_seams(&whole));
+    let (refined, _) = grow(&image, &ergc(count, ErgcOptions::default())).unwrap();
+    assert_eq!(piece_areas(&refined, -1, shape).len(), count);
+}
+
 /// The worst relative error of the distances from a corner, beyond half the side.
 fn euclidean_error(shape: Shape, spacing: [f32; 3]) -> f64 {
     let (pixels, corner) = (vec![100; shape.pixels()], [seed(0, 0, 0)]);

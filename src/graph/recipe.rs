@@ -10,7 +10,7 @@ use crate::parallel::{Execution, Runner};
 use crate::workspace::{self, Arena};
 
 /// Weights may span many orders of magnitude, and so may times.
-const COARSE: Buckets = Buckets { unit: 1.0 / 64.0, bits: 4, octaves: 64 };
+const COARSE: Buckets = Buckets { unit: 1.0 / 64.0, bits: 4, octaves: 64, tiles: 1 };
 /// Paths from the caller's seeds may cross the graph.
 const FINE: Buckets = Buckets { bits: 9, ..COARSE };
 

@@ -6,8 +6,8 @@ use crate::parallel::Runner;
 use crate::regions::Means;
 use crate::workspace::Arena;
 
-/// The vertices settled between two polls for cancellation.
-const POLL: usize = 1 << 16;
+/// The vertices visited between two polls for cancellation.
+pub(crate) const POLL: usize = 1 << 16;
 
 /// A domain with its potential.
 pub(crate) trait CostField {
@@ -103,6 +103,7 @@ impl<'a, T: CostField> Growth<'a, T> {
     /// A full pass from the first `regions` seeds.
     pub fn pass(&mut self, regions: usize, runner: &Runner<'_>) -> Result<()> {
         self.reopen();
+        self.front.expect(self.valid.len());
         for region in 0..regions {
             self.plant(self.seeds[region], region, 0.0);
         }

@@ -6,5 +6,5 @@ mod growth;
 mod members;
 mod refine;
 
-pub(crate) use growth::{CostField, Growth, flood};
+pub(crate) use growth::{CostField, Growth, POLL, flood};
 pub(crate) use refine::{Refinement, first_seeds};

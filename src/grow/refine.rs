@@ -3,7 +3,7 @@
 //! Between steps the front is blank: all closed, and with infinite times. A step opens a few
 //! regions and grows them again, so its cost is their area, whatever the size of the whole.
 
-use super::growth::{CostField, Growth};
+use super::growth::{CostField, Growth, POLL};
 use super::members::{END, Members, RegionSet};
 use crate::error::Result;
 use crate::floats::sqrt;
@@ -74,7 +74,7 @@ impl<'a> Refinement<'a> {
         self.members.first.fill(END);
         self.distances.fill(f32::INFINITY);
         (0..placed).for_each(|region| self.chosen.insert(region as i32));
-        self.keep(growth, area);
+        self.keep(growth, area, &runner.part(0.0, 0.0))?;
 
         self.add_regions(growth, placed..count, area, &runner.part(0.0, 0.7))?;
         if moves {
@@ -107,8 +107,9 @@ impl<'a> Refinement<'a> {
             self.choose_around(growth, self.members.labels[seed as usize] as usize);
             self.chosen.insert(region as i32);
             growth.seeds[region] = seed;
-            let area = self.regrow(growth, &runner.part(share(region), share(region + 1)))?;
-            self.keep(growth, area);
+            let runner = &runner.part(share(region), share(region + 1));
+            let area = self.regrow(growth, runner)?;
+            self.keep(growth, area, runner)?;
             allowance = allowance.saturating_sub(work(growth, &self.opened[..area]));
         }
         Ok(())
@@ -136,8 +137,7 @@ impl<'a> Refinement<'a> {
         }
         (0..new.end).for_each(|region| self.chosen.insert(region as i32));
         let area = self.regrow(growth, runner)?;
-        self.keep(growth, area);
-        Ok(())
+        self.keep(growth, area, runner)
     }
 
     /// Section 2.6: the weakest region starts again at the greatest distance, and its neighbours
@@ -159,7 +159,8 @@ impl<'a> Refinement<'a> {
             self.choose_around(growth, weak as usize);
             self.choose_around(growth, self.members.labels[seed as usize] as usize);
             let old_seed = core::mem::replace(&mut growth.seeds[weak as usize], seed);
-            let area = self.regrow(growth, &runner.part(share(step), share(step + 1)))?;
+            let runner = &runner.part(share(step), share(step + 1));
+            let area = self.regrow(growth, runner)?;
             let integral = |distances: &[f32]| -> f64 {
                 self.opened[..area].iter().map(|&at| f64::from(distances[at as usize])).sum()
             };
@@ -167,7 +168,7 @@ impl<'a> Refinement<'a> {
                 growth.seeds[weak as usize] = old_seed;
                 break;
             }
-            self.keep(growth, area);
+            self.keep(growth, area, runner)?;
             // The volumes change one ring of regions further out.
             for index in 0..self.chosen.length {
                 self.choose_around(growth, self.chosen.list[index] as usize);
@@ -213,7 +214,11 @@ impl<'a> Refinement<'a> {
             growth.field.clear(vertex);
             (growth.front.open[vertex as usize], self.opened[area]) = (1, vertex);
             area += 1;
+            if area % POLL == 0 {
+                runner.report(0.0)?;
+            }
         }
+        growth.front.expect(area);
         for region in self.chosen.regions() {
             let quads = growth.means.quads;
             growth.means.areas[region] = 0;
@@ -224,10 +229,18 @@ impl<'a> Refinement<'a> {
     }
 
     /// Takes over what the front has grown on the first `area` opened vertices, and blanks it.
-    fn keep<T: CostField>(&mut self, growth: &mut Growth<'_, T>, area: usize) {
+    fn keep<T: CostField>(
+        &mut self,
+        growth: &mut Growth<'_, T>,
+        area: usize,
+        runner: &Runner<'_>,
+    ) -> Result<()> {
         let Members { labels, first, next } = &mut self.members;
         self.chosen.regions().for_each(|region| (first[region], self.remotest[region]) = (END, 0));
-        for &vertex in &self.opened[..area] {
+        for (done, &vertex) in (1..).zip(&self.opened[..area]) {
+            if done % POLL == 0 {
+                runner.report(1.0)?;
+            }
             let at = vertex as usize;
             let distance = core::mem::replace(&mut growth.front.times[at], f32::INFINITY);
             (labels[at], self.distances[at]) = (growth.front.labels[at], distance);
@@ -239,5 +252,6 @@ impl<'a> Refinement<'a> {
             }
         }
         self.chosen.regions().for_each(|region| self.farthest.set(region, self.remotest[region]));
+        Ok(())
     }
 }

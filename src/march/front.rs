@@ -20,6 +20,8 @@ use fearless_simd::prelude::*;
 /// The most vertices settled at once.
 const BATCH: usize = 4 * BLOCK;
 const LANES: usize = WIDEST / size_of::<f32>();
+/// A march over so many vertices stays in the cache without tiles.
+const MOST_UNTILED: usize = 1 << 20;
 
 /// The vertices that a front moves over, and the local solution of the eikonal equation.
 pub(crate) trait Domain {
@@ -33,6 +35,12 @@ pub(crate) trait Domain {
     fn most_neighbours(&self, vertices: usize) -> usize;
 
     fn neighbours(&self, vertex: u32) -> impl Iterator<Item = u32>;
+
+    /// The number of the vertex's tile: a part of the domain that fits in the cache.
+    #[inline(always)]
+    fn tile(&self, _vertex: u32) -> usize {
+        0
+    }
 
     /// Replaces each target's potential in `values` with its time of arrival, given the `times`
     /// of its neighbours. Each step comes once, grouped by source, and may be credited to
@@ -109,7 +117,15 @@ impl<'a> Front<'a> {
     pub fn seed(&mut self, vertex: u32, region: usize, time: f32) {
         self.times[vertex as usize] = time;
         self.labels[vertex as usize] = region as i32;
-        self.queue.push(vertex, time);
+        self.queue.push(vertex, time, || 0);
+    }
+
+    /// Before the seeds: lets the next march go by tiles, if it covers so many `vertices` that this
+    /// pays.
+    pub fn expect(&mut self, vertices: usize) {
+        if vertices > MOST_UNTILED {
+            self.queue.go_by_tiles();
+        }
     }
 
     /// Settles up to about `budget` vertices, and says whether the march is over.
@@ -175,7 +191,7 @@ impl<'a> Front<'a> {
             {
                 labels[target as usize] = labels[source as usize];
                 potential.extend_path(source as usize, target as usize);
-                queue.push(target, time);
+                queue.push(target, time, || domain.tile(target));
             }
         }
         false

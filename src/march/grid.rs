@@ -6,6 +6,9 @@ use crate::image::Shape;
 use crate::simd::{WIDEST, float_lanes, load_floats, store_floats};
 use fearless_simd::prelude::*;
 
+/// The side of a tile.
+const TILE: u32 = 512;
+
 /// A grid with `AXES` axes. Rows share one wall vertex between them, and slices one wall row.
 #[derive(Clone, Copy)]
 pub(crate) struct Grid<const AXES: usize> {
@@ -36,6 +39,18 @@ impl<const AXES: usize> Grid<AXES> {
     pub fn axis_between(&self, a: usize, b: usize) -> usize {
         let step = a.abs_diff(b);
         usize::from(step > 1) + usize::from(AXES == 3 && step > self.steps[1])
+    }
+
+    /// A narrow picture is one tile, since its fronts are short. So is a volume, in which too many
+    /// regions would lie in several.
+    pub fn tiles(&self) -> usize {
+        let [columns, rows] =
+            [self.steps[1], self.shape.height + 2].map(|side| side.div_ceil(TILE as usize));
+        if AXES == 2 && self.shape.width.min(self.shape.height) >= TILE as usize {
+            columns * rows
+        } else {
+            1
+        }
     }
 
     /// The `[y, z]` and the first vertex of each row.
@@ -94,6 +109,12 @@ impl<const AXES: usize> Domain for Grid<AXES> {
             let step = steps[side / 2] as u32;
             if side % 2 == 0 { vertex - step } else { vertex + step }
         })
+    }
+
+    #[inline(always)]
+    fn tile(&self, vertex: u32) -> usize {
+        let width = self.steps[1] as u32;
+        (vertex / width / TILE * width.div_ceil(TILE) + vertex % width / TILE) as usize
     }
 
     #[inline(always)]

@@ -3,7 +3,7 @@
 
 use super::picture::{Picture, squared_separation};
 use crate::error::Result;
-use crate::grow::Growth;
+use crate::grow::{Growth, POLL};
 use crate::parallel::Runner;
 use crate::workspace::Arena;
 
@@ -38,14 +38,15 @@ impl<'a> Iteration<'a> {
         let share = |round: usize| round as f32 / (iterations + 2) as f32;
         let mut least = f64::INFINITY;
         for round in 0..=iterations {
-            growth.pass(count, &runner.part(share(round), share(round + 1)))?;
+            let runner = &runner.part(share(round), share(round + 1));
+            growth.pass(count, runner)?;
             let reached = growth.front.times.iter().filter(|time| time.is_finite());
             let integral: f64 = reached.map(|&time| f64::from(time)).sum();
             if integral < least {
                 least = integral;
                 self.best_seeds.copy_from_slice(growth.seeds);
             }
-            if round == iterations || !self.reseed(growth, count) {
+            if round == iterations || !self.reseed(growth, count, runner)? {
                 break;
             }
         }
@@ -62,11 +63,15 @@ impl<'a> Iteration<'a> {
         &mut self,
         growth: &mut Growth<'_, Picture<'_, AXES>>,
         count: usize,
-    ) -> bool {
+        runner: &Runner<'_>,
+    ) -> Result<bool> {
         let (picture, means) = (&growth.field, &growth.means);
         self.candidates.fill(Candidate { colour_distance: u32::MAX, separation: 0, vertex: 0 });
-        for (vertex, &label) in (0..).zip(&*growth.front.labels).filter(|(_, label)| **label >= 0) {
-            let region = label as usize;
+        for (vertex, &label) in (0..).zip(&*growth.front.labels) {
+            if vertex as usize % POLL == POLL - 1 {
+                runner.report(1.0)?;
+            }
+            let Ok(region) = usize::try_from(label) else { continue };
             let features = picture.features(vertex as usize);
             let mean = means.colours[region * means.quads..].as_flattened();
             let offsets = features.iter().zip(mean).map(|(&value, mean)| f32::from(value) - mean);
@@ -85,6 +90,6 @@ impl<'a> Iteration<'a> {
         for (seed, best) in growth.seeds[..count].iter_mut().zip(&*self.candidates) {
             moved |= core::mem::replace(seed, best.vertex) != best.vertex;
         }
-        moved
+        Ok(moved)
     }
 }

@@ -22,7 +22,7 @@ use iterate::Iteration;
 use picture::{PAPER_COMPACTNESS, Picture, UNIT};
 
 /// Paths within a superpixel are short, and a coarse order loses nothing on them.
-const COARSE: Buckets = Buckets { unit: 0.25, bits: 5, octaves: 40 };
+const COARSE: Buckets = Buckets { unit: 0.25, bits: 5, octaves: 40, tiles: 1 };
 /// Paths from the caller's seeds may cross the picture.
 const FINE: Buckets = Buckets { bits: 8, ..COARSE };
 
@@ -95,7 +95,7 @@ impl<'a, const AXES: usize> Stages<'a, AXES> {
         let (vertices, count) = (picture.grid.vertices(), problem.count);
         let (room, buckets) = match settings.is_seeded() {
             true => ([*most_labels, problem.shape.pixels()], FINE),
-            false => ([count, count], COARSE),
+            false => ([count, count], Buckets { tiles: picture.grid.tiles(), ..COARSE }),
         };
         Self {
             growth: Growth::new_in(arena, picture, room, problem.channels, buckets),
