@@ -32,8 +32,16 @@ impl<'a> LabelMap<'a> {
 
     pub(crate) fn check(&self) -> Result<()> {
         self.check_description()?;
-        Status::Length.unless(self.labels.len() == self.shape.pixels())?;
-        let needed = count_regions(self.labels)?;
+        self.check_length()?;
+        self.check_count(count_regions(self.labels)?)
+    }
+
+    pub(super) fn check_length(&self) -> Result<()> {
+        Status::Length.unless(self.labels.len() == self.shape.pixels())
+    }
+
+    /// Given the count that its labels need.
+    pub(super) fn check_count(&self, needed: usize) -> Result<()> {
         if needed <= self.count { Ok(()) } else { Err(Status::Label.with_amount(needed as u64)) }
     }
 

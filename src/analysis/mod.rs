@@ -30,6 +30,7 @@ mod planes;
 mod polygons;
 mod pool;
 mod repair;
+mod rings;
 mod statistics;
 mod votes;
 
