@@ -2,8 +2,9 @@
 
 #![no_main]
 
+use std::ffi::CStr;
 use std::mem::zeroed;
-use std::ptr::null;
+use std::ptr::{null, null_mut};
 use superpix::analysis::{Intrinsics, Plane, Point, Region, Ring};
 use superpix::capi::*;
 use superpix::hierarchy::Merge;
@@ -30,7 +31,13 @@ unsafe fn run(draw: &mut Draw<'_>) {
     let (Shape { width, height, depth }, pixels) = (shape, shape.pixels());
     let (labels, map) = labels(draw, shape);
     let (channels, sample) = (1 + draw.below(6), draw.code(5));
-    let values = draw.view(shape, channels, sample);
+    let packed;
+    let values = if depth == 1 && draw.below(8) == 1 {
+        packed = draw.runs(8 * channels * pixels, Draw::byte);
+        spx_packed_view(packed.as_ptr().cast(), sample, width, height, channels)
+    } else {
+        draw.view(shape, channels, sample)
+    };
     let count = map.count.min(400);
     let valid = labels.iter().filter(|&&label| label >= 0).count();
     let mut number = 0;
@@ -40,7 +47,7 @@ unsafe fn run(draw: &mut Draw<'_>) {
             unsafe { $call($($before,)* work.as_mut_ptr().cast(), work.len(), $($after,)* &mut number) }
         }};
     }
-    match draw.below(16) {
+    match draw.below(19) {
         15 => {
             let [fx, fy, cx, cy] = [(); 4].map(|()| draw.float(500.0).into());
             let mut planes = vec![Plane::default(); draw.room(count)];
@@ -101,6 +108,11 @@ unsafe fn run(draw: &mut Draw<'_>) {
                 !succeeded(status, &means)
                     || regions.iter().map(|region| region.area).sum::<u64>() == valid as u64
             );
+            let mut again = marked::<f64>(means.len());
+            let plain = call!(spx_statistics_workspace_size(&map, channels), spx_statistics(&map, &values, channels; null_mut(), 0, again.as_mut_ptr(), null_mut(), again.len()));
+            if succeeded(plain, &again) && status == Status::Ok {
+                assert!(means.iter().zip(again).all(|(a, b)| a.to_bits() == b.to_bits()));
+            }
         }
         1 => {
             let size = draw.below(14);
@@ -263,50 +275,107 @@ unsafe fn run(draw: &mut Draw<'_>) {
                 "{variation}"
             );
         }
-        kind => {
-            let (mut roots, mut rise): (Vec<i32>, f32) = ((0..count as i32).collect(), 0.0);
-            let merges: Vec<_> = (0..count.max(1) - 1)
-                .map(|index| {
-                    let nodes = [0; 2].map(|_| roots.swap_remove(draw.below(roots.len())));
-                    roots.push((count + index) as i32);
-                    rise += draw.float(1.0);
-                    Merge {
-                        nodes: if draw.rarely() {
-                            [0; 2].map(|_| draw.code(2 * count))
-                        } else {
-                            nodes
-                        },
-                        height: rise,
-                    }
-                })
-                .collect();
-            let tree = spx_hierarchy {
-                width,
-                height,
-                depth,
-                labels: labels.as_ptr(),
-                merges: merges.as_ptr(),
-                merge_count: merges.len(),
-            };
-            let mut cut = marked::<i32>(draw.room(pixels));
-            let mut strengths = marked::<f32>(draw.room(pixels));
-            let level = draw.number(count + 2);
-            if kind == 11 {
-                let status = call!(spx_hierarchy_workspace_size(merges.len()), spx_hierarchy_cut(&tree, level; cut.as_mut_ptr(), cut.len()));
-                assert!(
-                    !succeeded(status, &cut)
-                        || cut
-                            .iter()
-                            .zip(&labels)
-                            .all(|(&to, &from)| (to < 0) == (from < 0) && to < number as i32)
-                );
-            } else {
-                let status = call!(spx_hierarchy_workspace_size(merges.len()), spx_hierarchy_strength(&tree; strengths.as_mut_ptr(), strengths.len()));
-                assert!(
-                    !succeeded(status, &strengths)
-                        || strengths.iter().all(|strength| *strength >= 0.0)
-                );
+        11 => {
+            let (length, mut found) = (draw.below(pixels + 1), 0);
+            let status = unsafe { spx_count_regions(labels.as_ptr(), length, &mut found) };
+            let highest = labels[..length].iter().fold(-1, |highest, &label| label.max(highest));
+            assert!(status != Status::Ok || found as i64 == i64::from(highest) + 1);
+            unsafe { describe_status(draw) };
+        }
+        _ => unsafe { use_hierarchy(draw, shape, &labels, count) },
+    }
+}
+
+/// The text ends within its room, and 192 bytes never cut it.
+unsafe fn describe_status(draw: &mut Draw<'_>) {
+    let (status, amount) = (draw.code(64), draw.number(1000));
+    let [whole, cut] = [256, 1 + draw.below(192)].map(|room| {
+        let mut text = marked::<u8>(room);
+        unsafe { spx_status_describe(status, amount, text.as_mut_ptr().cast(), room) };
+        CStr::from_bytes_until_nul(&text).unwrap().to_bytes().to_vec()
+    });
+    assert!(whole.len() < 192 && whole.starts_with(&cut));
+    assert!(!unsafe { CStr::from_ptr(spx_status_message(status)) }.is_empty());
+}
+
+/// Any tree over `count` regions, and rarely one that is broken.
+fn merges(draw: &mut Draw<'_>, count: usize) -> Vec<Merge> {
+    let (mut roots, mut height): (Vec<i32>, f32) = ((0..count as i32).collect(), 0.0);
+    let merge = |index: usize| {
+        let nodes = [0; 2].map(|_| roots.swap_remove(draw.below(roots.len())));
+        roots.push((count + index) as i32);
+        height += draw.float(1.0);
+        let nodes = if draw.rarely() { [0; 2].map(|_| draw.code(2 * count)) } else { nodes };
+        Merge { nodes, height }
+    };
+    (0..count.max(1) - 1).map(merge).collect()
+}
+
+unsafe fn use_hierarchy(draw: &mut Draw<'_>, shape: Shape, finest: &[i32], count: usize) {
+    let (Shape { width, height, depth }, kind) = (shape, draw.below(5));
+    let merges = merges(draw, count);
+    let (labels, merge_count) = (finest.as_ptr(), merges.len());
+    let tree = spx_hierarchy { width, height, depth, labels, merges: merges.as_ptr(), merge_count };
+    if kind == 0 {
+        return unsafe { scribble(draw, &tree, finest) };
+    }
+    let size = |bytes| unsafe { spx_hierarchy_workspace_size(merge_count, bytes) };
+    let Some(mut work) = draw.workspace(size) else { return };
+    let (room, bytes, mut found) = (work.as_mut_ptr().cast(), work.len(), 0);
+    let mut written = marked::<i32>(draw.room(finest.len()));
+    let (output, capacity) = (written.as_mut_ptr(), written.len());
+    match kind {
+        1 => unsafe {
+            let status =
+                spx_hierarchy_strength(&tree, room, bytes, output.cast(), capacity, &mut found);
+            let strengths: &[f32] = bytemuck::cast_slice(&written);
+            assert!(!succeeded(status, strengths) || strengths.iter().all(|&each| each >= 0.0));
+        },
+        2 => unsafe {
+            let [x, y, z] = [width, height, depth].map(|side| draw.number(side));
+            let mut heights = marked::<f32>(draw.room(merge_count + 1));
+            let (levels, most) = (heights.as_mut_ptr(), heights.len());
+            let status = spx_hierarchy_nested(
+                &tree, x, y, z, room, bytes, output, capacity, levels, most, &mut found,
+            );
+            if succeeded(status, &written) & succeeded(status, &heights) {
+                let own = finest[(z * height + y) * width + x];
+                assert!(heights[..found].is_sorted() && (found == 0) == (own < 0));
+                for (&rank, &region) in written.iter().zip(finest) {
+                    assert!(rank < found as i32 && (rank < 0) == (region < 0 || own < 0));
+                    assert_eq!(rank == 0, region == own && own >= 0);
+                }
             }
+        },
+        _ => unsafe {
+            let status = if kind == 3 {
+                let level = draw.number(count + 2);
+                spx_hierarchy_cut(&tree, level, room, bytes, output, capacity, &mut found)
+            } else {
+                let level = draw.float(count as f32 / 2.0);
+                spx_hierarchy_cut_at(&tree, level, room, bytes, output, capacity, &mut found)
+            };
+            let keeps_mask =
+                |(&to, &from): (&i32, &i32)| (to < 0) == (from < 0) && to < found as i32;
+            assert!(!succeeded(status, &written) || written.iter().zip(finest).all(keeps_mask));
+        },
+    }
+}
+
+/// A scribbled pixel keeps its label, unless it is masked.
+unsafe fn scribble(draw: &mut Draw<'_>, tree: &spx_hierarchy, finest: &[i32]) {
+    let size = |bytes| unsafe { spx_hierarchy_spread_workspace_size(tree, bytes) };
+    let Some(mut work) = draw.workspace(size) else { return };
+    let pixels = finest.len();
+    let markers = draw.runs(pixels, |draw| draw.code(7).saturating_sub(3).max(-1));
+    let (mut labels, mut found) = (marked::<i32>(pixels), 0);
+    let (given, room, output) = (markers.as_ptr(), work.as_mut_ptr().cast(), labels.as_mut_ptr());
+    let status = unsafe {
+        spx_hierarchy_spread(tree, given, pixels, room, work.len(), output, pixels, &mut found)
+    };
+    if succeeded(status, &labels) {
+        for ((&label, &marker), &region) in labels.iter().zip(&markers).zip(finest) {
+            assert!(if region < 0 { label == -1 } else { marker < 0 || label == marker });
         }
     }
 }

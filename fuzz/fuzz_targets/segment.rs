@@ -131,6 +131,9 @@ unsafe fn run(draw: &mut Draw<'_>) {
         assert!(labelled.iter().zip(&mask).all(|(labelled, valid)| labelled <= valid));
         if seeds.is_empty() && markers.is_empty() {
             let regions = Segmentation { labels, count: found };
+            let mut most = 0;
+            assert_eq!(unsafe { spx_most_regions(image, &options, &mut most) }, Status::Ok);
+            assert!(found <= most);
             let asked = if options.count == 0 { found } else { count };
             assert_regions(&regions, shape, Some(&labelled), asked);
             // A thin mask may rule out any floor above a tenth of the mean.
@@ -204,9 +207,10 @@ unsafe fn run(draw: &mut Draw<'_>) {
                     || probabilities[..pixels].iter().all(|value| (0.0..=1.0).contains(value))
             );
         },
+        6 if draw.flag() => unsafe { segment_packed(draw, shape, count) },
         7 => unsafe { find_objects(draw, &image, &options, shape) },
         _ => unsafe {
-            options.merging = draw.code(2);
+            let options = spx_options { merging: draw.code(2), ..options };
             let Some(mut work) =
                 draw.workspace(|bytes| spx_workspace_size(&image, &options, bytes))
             else {
@@ -263,7 +267,6 @@ unsafe fn run(draw: &mut Draw<'_>) {
                         || status == Status::Ok && piece_areas(&cut, -1, shape).len() == level,
                     "{status:?}"
                 );
-                scribble(draw, &tree, &labels);
             }
             if draw.flag() {
                 let other = spx_options {
@@ -298,20 +301,23 @@ unsafe fn find_objects(
     }
 }
 
-/// A scribbled pixel keeps its label, unless it is masked.
-unsafe fn scribble(draw: &mut Draw<'_>, tree: &spx_hierarchy, finest: &[i32]) {
-    let size = |bytes| unsafe { spx_hierarchy_spread_workspace_size(tree, bytes) };
-    let Some(mut work) = draw.workspace(size) else { return };
-    let pixels = finest.len();
-    let markers = draw.runs(pixels, |draw| draw.code(7).saturating_sub(3).max(-1));
-    let (mut labels, mut found) = (marked::<i32>(pixels), 0);
-    let (given, room, output) = (markers.as_ptr(), work.as_mut_ptr().cast(), labels.as_mut_ptr());
-    let status = unsafe {
-        spx_hierarchy_spread(tree, given, pixels, room, work.len(), output, pixels, &mut found)
-    };
-    if succeeded(status, &labels) {
-        for ((&label, &marker), &region) in labels.iter().zip(&markers).zip(finest) {
-            assert!(if region < 0 { label == -1 } else { marker < 0 || label == marker });
+/// The call without structs gives the labels of the one with them.
+unsafe fn segment_packed(draw: &mut Draw<'_>, Shape { width, height, .. }: Shape, count: usize) {
+    let format = draw.code(Format::MAX_VALUE as usize + 1);
+    // No format has more than four bytes a pixel, with its sides rounded up to even.
+    let samples = draw.runs(4 * (width + 1) * (height + 1), Draw::byte);
+    let data = samples.as_ptr().cast();
+    let size = spx_segment_packed_workspace_size(width, height, format, count);
+    let (mut work, mut labels) = (vec![draw.byte(); draw.room(size)], marked(width * height));
+    let (room, output) = (work.as_mut_ptr().cast(), labels.as_mut_ptr());
+    unsafe {
+        let status =
+            spx_segment_packed(data, width, height, format, count, room, work.len(), output);
+        if succeeded(status, &labels) {
+            let (mut image, mut options) = zeroed::<(spx_image, spx_options)>();
+            spx_image_init(&mut image, size_of_val(&image), data, width, height, 0, format);
+            spx_options_init(&mut options, size_of_val(&options), count);
+            assert_same_labels(draw, &image, &options, &labels);
         }
     }
 }
