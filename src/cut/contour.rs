@@ -32,7 +32,8 @@ pub(super) struct Contour<'a> {
 
 impl<'a> Contour<'a> {
     pub fn new_in(arena: &mut Arena<'a>, nodes: usize) -> Self {
-        let (places, corners) = (arena.take_each(nodes, 2), arena.take_each(nodes, 2));
+        // It passes a node at most twice, and turns four more times inward than outward.
+        let (places, corners) = (arena.take_each(nodes, 2), arena.take(nodes + 4));
         Self { places, length: 0, corners, corner_count: 0, area: 0 }
     }
 

@@ -103,7 +103,8 @@ impl<'a> Grid<'a> {
             // Oblong cells have too few directions near their long side. Oblong pixels may stay.
             let oblong = self.shifts[other] > 0 && 1.5 * self.sides[next] < self.sides[other];
             let enough = self.shifts[0] + self.shifts[1] >= halvings && !oblong;
-            if enough && self.nodes <= self.cells.len() {
+            // The longest steps reach a row past the frame on either side.
+            if enough && self.nodes.saturating_add(2 * self.stride) <= self.cells.len() {
                 break;
             }
             self.shifts[next] += 1;

@@ -70,12 +70,7 @@ pub(super) struct Paths<'a> {
 
 impl<'a> Paths<'a> {
     pub fn new_in(arena: &mut Arena<'a>, nodes: usize) -> Self {
-        Self {
-            pairs: [[0; 2]; LANES],
-            nodes: arena.take(nodes + nodes / 2),
-            margin: 0,
-            ends: [0; LANES],
-        }
+        Self { pairs: [[0; 2]; LANES], nodes: arena.take(nodes), margin: 0, ends: [0; LANES] }
     }
 
     pub fn weight(&self, node: usize, lane: usize) -> f32 {

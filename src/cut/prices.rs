@@ -12,9 +12,9 @@ use crate::floats::smaller;
 const PLANES: [usize; 8] =
     [EAST, SOUTH, EAST + 1, SOUTH + 1, KNIGHT, KNIGHT + 1, KNIGHT + 2, KNIGHT + 3];
 
-/// The costs that a grid of so many nodes needs: the planes, after room for a row.
+/// The costs that a grid with room for so many nodes needs.
 pub(super) fn cost_count(nodes: usize) -> usize {
-    nodes.saturating_mul(PLANES.len()).saturating_add(nodes / 2)
+    nodes.saturating_mul(PLANES.len())
 }
 
 /// The two shorter steps that a slanted one is the sum of.
