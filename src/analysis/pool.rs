@@ -3,16 +3,18 @@
 //! Each cell of the feature map covers a block of pixels. The pixels of each region in that block
 //! are counted, and the cell's features then go to each of those few regions once, with that
 //! weight. So the time is linear in the pixels, plus the channels for each overlap of a cell with a
-//! region, where enlarging the map first would take the pixels times the channels.
+//! region, where enlarging the map first would take the pixels times the channels. Where the cells
+//! are the pixels, whole runs of a region are pooled at once.
 
 use super::inputs::with_sample_type;
 use super::{LabelMap, Values};
 use crate::error::{Result, Status, fit_output};
 use crate::image::{Element, Shape};
+use crate::regions::scan::runs;
 use crate::simd::Vectors;
 use crate::workspace::Arena;
 use core::ops::Range;
-use fearless_simd::dispatch;
+use fearless_simd::{Simd, dispatch};
 
 /// How the features of a region's pixels become one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, bytemuck::Contiguous)]
@@ -67,8 +69,15 @@ pub fn pool(
 
     let mut pools = Pools::new_in(&mut arena, map, channels);
     let level = Vectors::Best.level();
-    let read = with_sample_type!(features.view.sample, T => read_cell::<T> as ReadCell);
-    dispatch!(level, _simd => pools.add_map(map, features, shape, read, pooling))?;
+    pools.totals.fill(if pooling == Pooling::Mean { 0.0 } else { f64::MIN });
+    pools.areas.fill(0);
+    if shape == map.shape {
+        let add = with_sample_type!(features.view.sample, T => add_run::<T> as AddRun);
+        dispatch!(level, simd => pools.add_runs(simd, map, features, add, pooling))?;
+    } else {
+        let read = with_sample_type!(features.view.sample, T => read_cell::<T> as ReadCell);
+        dispatch!(level, _simd => pools.add_map(map, features, shape, read, pooling))?;
+    }
     let regions = pooled.chunks_mut(channels).zip(pools.totals.chunks(channels));
     for ((pooled, totals), &area) in regions.zip(&*pools.areas) {
         let divisor = if pooling == Pooling::Mean { f64::from(area) } else { 1.0 };
@@ -94,6 +103,38 @@ fn read_cell<T: Element + Into<f64>>(features: &Values<'_>, at: [usize; 3], cell
     }
 }
 
+/// Whether a value is finite as `f32`.
+#[inline(always)]
+fn fits(value: f64) -> bool {
+    value.abs() <= f32::MAX.into()
+}
+
+type AddRun = fn(&Values<'_>, [usize; 3], usize, Pooling, &mut [f64]) -> bool;
+
+/// Pools `length` pixels from `at` on into the `totals`, and says whether all their values fit.
+fn add_run<T: Element + Into<f64>>(
+    Values { view, .. }: &Values<'_>,
+    at: [usize; 3],
+    length: usize,
+    pooling: Pooling,
+    totals: &mut [f64],
+) -> bool {
+    let mut all_fit = true;
+    for (channel, total) in totals.iter_mut().enumerate() {
+        let first = view.offset(at, channel);
+        let values = (0..length as isize)
+            .map(|x| view.read::<T>(first.wrapping_add_signed(x * view.strides.x)).into())
+            .inspect(|&value| all_fit &= fits(value));
+        *total = match pooling {
+            Pooling::Mean => *total + values.sum::<f64>(),
+            Pooling::Max => {
+                values.fold(*total, |most, value| if value > most { value } else { most })
+            }
+        };
+    }
+    all_fit
+}
+
 impl<'a> Pools<'a> {
     fn new_in(arena: &mut Arena<'a>, map: &LabelMap<'_>, channels: usize) -> Self {
         Self {
@@ -106,6 +147,34 @@ impl<'a> Pools<'a> {
     }
 
     #[inline(always)]
+    fn add_runs<S: Simd>(
+        &mut self,
+        simd: S,
+        map: &LabelMap<'_>,
+        features: Values<'_>,
+        add: AddRun,
+        pooling: Pooling,
+    ) -> Result<()> {
+        for row in 0..map.shape.rows() {
+            let (y, z) = (row % map.shape.height, row / map.shape.height);
+            for (run, label) in runs(simd, map.row(row)) {
+                let Some(area) = self.areas.get_mut(label as usize) else { continue };
+                *area += run.len() as u32;
+                let totals =
+                    &mut self.totals[label as usize * features.channels..][..features.channels];
+                Status::NotFinite.unless(add(
+                    &features,
+                    [run.start, y, z],
+                    run.len(),
+                    pooling,
+                    totals,
+                ))?;
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
     fn add_map(
         &mut self,
         map: &LabelMap<'_>,
@@ -114,8 +183,6 @@ impl<'a> Pools<'a> {
         read: ReadCell,
         pooling: Pooling,
     ) -> Result<()> {
-        self.totals.fill(if pooling == Pooling::Mean { 0.0 } else { f64::MIN });
-        self.areas.fill(0);
         self.overlaps.fill(0);
         for row in 0..shape.rows() {
             let (y, z) = (row % shape.height, row / shape.height);
@@ -126,8 +193,8 @@ impl<'a> Pools<'a> {
                 let touched = self.count_overlaps(map, [xs, ys.clone(), zs.clone()]);
                 if touched > 0 {
                     read(&features, [x, y, z], self.cell);
-                    let fits = |all, value: &f64| all & (value.abs() <= f32::MAX.into());
-                    Status::NotFinite.unless(self.cell.iter().fold(true, fits))?;
+                    Status::NotFinite
+                        .unless(self.cell.iter().fold(true, |all, &value| all & fits(value)))?;
                     self.add_cell(touched, pooling);
                 }
             }
