@@ -1,7 +1,8 @@
-"""Each call on label maps through Python, and the fastest other ways to do its job."""
+"""Each call through Python, and for those on label maps the fastest other ways to do the job."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from functools import partial
+from typing import Any, NamedTuple
 
 import cc3d
 import fastremap
@@ -10,11 +11,13 @@ from cases import Case
 from common import Array
 from rasterio import features
 
-from superpix import analysis, metrics
+import superpix
+from superpix import analysis, graph, metrics
 from superpix.hierarchy import Hierarchy, hierarchy
+from superpix.video import Video
 
 Call = Callable[[], object]
-CLASSES = 5
+CLASSES, SCRIBBLE_STEP, REGIONS_EACH_CLUSTER = 5, 97, 10
 
 
 class Regions(NamedTuple):
@@ -35,10 +38,27 @@ class Regions(NamedTuple):
         return Regions(case.image, tree, classes, colours, analysis.paint(tree.labels, colours))
 
 
+def picture_calls(case: Case) -> dict[str, Call]:
+    """`interfaces.cpp` and `interfaces.rs` make the same calls. The video stands still."""
+    given: dict[str, Any] = {"channel_axis": -1, "mask": case.mask}
+    video = Video(case.count_asked, **given)
+    methods: dict[str, Call] = {method: partial(case.segment, method) for method in case.methods}
+    return methods | {
+        "video": lambda: video.segment_frame(case.image),
+        "objects": lambda: superpix.objects(case.image, **given),
+        "edge_map": lambda: superpix.edge_map(case.image, **given),
+        "hierarchy": lambda: hierarchy(case.image, case.count_asked, **given),
+    }
+
+
 def own_calls(regions: Regions) -> dict[str, Call]:
-    """`interfaces.cpp` and `interfaces.rs` make the same calls."""
+    """Likewise on label maps. The graph is that of the regions, with their means."""
     (image, tree, classes, colours, picture), labels = regions, regions.tree.labels
-    count = len(colours)
+    count, markers = len(colours), np.full_like(labels, -1)
+    markers.flat[::SCRIBBLE_STEP] = classes.flat[::SCRIBBLE_STEP]
+    borders, means = analysis.adjacency(labels), analysis.statistics(labels, image).means
+    links = graph.Graph(borders.offsets, borders.neighbours, features=means)
+    centre = [side // 2 for side in labels.shape]
     calls: dict[str, Call] = {
         "statistics": lambda: analysis.statistics(labels, image, count=count),
         "paint": lambda: analysis.paint(labels, colours),
@@ -49,14 +69,20 @@ def own_calls(regions: Regions) -> dict[str, Call]:
         "boundary_mask": lambda: analysis.boundary_mask(labels),
         "overlay": lambda: analysis.overlay(labels, picture, 255, in_place=True),
         "polygons": lambda: analysis.polygons(labels, count=count),
+        "pool": lambda: analysis.pool(labels, image, channel_axis=-1, count=count),
+        "planes": lambda: analysis.planes(labels, image[..., 0], (500, 500, 0, 0), count=count),
         "repair": lambda: analysis.repair(labels),
         "cut": lambda: tree.cut(CLASSES),
         "strength": tree.strength,
+        "nested": lambda: tree.nested(centre),
+        "spread": lambda: tree.spread(markers),
+        "cluster": lambda: graph.cluster(links, count // REGIONS_EACH_CLUSTER),
         "agreement": lambda: metrics.agreement(labels, classes, count=count),
         "regularity": lambda: metrics.regularity(labels, count=count),
         "explained_variation": lambda: metrics.explained_variation(labels, image, count=count),
     }
-    return {name: call for name, call in calls.items() if name != "polygons" or labels.ndim == 2}
+    flat_only = ("polygons", "planes") if labels.ndim == 3 else ()
+    return {name: call for name, call in calls.items() if name not in flat_only}
 
 
 def peer_calls(regions: Regions) -> dict[str, dict[str, Call]]:

@@ -57,6 +57,7 @@ def from_arguments(description: str | None) -> list[Case]:
         (32, 32, 10),
         (160, 120, 100),
         (640, 480, 400),
+        (1920, 1080, 2000),
         (5472, 3648, 20000),
     ):
         cases += _counts(f"{width}x{height}", read_rgb(arguments.photo, (width, height)), usual)

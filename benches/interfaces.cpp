@@ -12,7 +12,7 @@ using superpix::Result;
 using Clock = std::chrono::steady_clock;
 using Colour = std::array<uint8_t, 3>;
 
-static constexpr size_t classes_count = 5;
+static constexpr size_t classes_count = 5, scribble_step = 97, regions_each_cluster = 10;
 
 /// Reports the least time of each interface's call, taking turns.
 static void race(const char *name, const std::array<std::function<void()>, 3> &calls) {
@@ -33,6 +33,12 @@ static void race(const char *name, const std::array<std::function<void()>, 3> &c
     for (size_t index = 0; index < calls.size(); index++)
         std::printf("%s %s %g\n", interfaces[index], name,
                     std::chrono::duration<double, std::milli>(least[index]).count());
+}
+
+/// For a call that takes a Mat's pointer as it is, so that OpenCV adds nothing to C++.
+template <class Call>
+static void plain(const char *name, std::function<void()> c, Call call) {
+    race(name, {c, [&] { call().value(); }, [&] { call().value(); }});
 }
 
 static void check(spx_status status) { Result{status, 0}.value(); }
@@ -136,6 +142,25 @@ static void time_regions(const cv::Mat &samples, const cv::Mat &mat,
                                                     point_count, nullptr);
             },
             [&](Map given) { return superpix::polygons(given, room, rings, points); });
+    const superpix::Features features = {values, map.width, map.height, map.depth, channels};
+    std::vector<float> pooled;
+    on_map(
+        "pool",
+        [&] {
+            with_room(room, spx_pool, &map, &values, map.width, map.height, map.depth, channels,
+                      SPX_POOLING_MEAN)(pooled.data(), pooled.size(), nullptr);
+        },
+        [&](Map given) { return superpix::pool(given, features, SPX_POOLING_MEAN, room, pooled); });
+    const spx_intrinsics camera = {500, 500, 0, 0};
+    std::vector<spx_plane> planes;
+    if (map.depth == 1)
+        on_map(
+            "planes",
+            [&] {
+                with_room(room, spx_planes, &map, &values, &camera)(planes.data(), map.count,
+                                                                    nullptr);
+            },
+            [&](Map given) { return superpix::planes(given, values, camera, room, planes); });
     spx_agreement_scores agreement;
     on_map(
         "agreement",
@@ -155,10 +180,6 @@ static void time_regions(const cv::Mat &samples, const cv::Mat &mat,
             return superpix::explained_variation(given, values, channels, room, explained);
         });
 
-    // These take a Mat's pointer as it is, so OpenCV adds nothing to C++.
-    const auto plain = [&](const char *name, std::function<void()> c, auto call) {
-        race(name, {c, [&] { call().value(); }, [&] { call().value(); }});
-    };
     const auto fresh = [&] {
         labels.assign(map.labels, map.labels + pixels);
         return labels.data();
@@ -182,6 +203,75 @@ static void time_regions(const cv::Mat &samples, const cv::Mat &mat,
         "strength",
         [&] { with_room(room, spx_hierarchy_strength, &tree)(strengths.data(), pixels, nullptr); },
         [&] { return superpix::hierarchy_strength(tree, room, strengths); });
+    const size_t x = map.width / 2, y = map.height / 2, z = map.depth / 2;
+    std::vector<float> heights(map.count);
+    plain(
+        "nested",
+        [&] {
+            with_room(room, spx_hierarchy_nested, &tree, x, y, z)(
+                labels.data(), pixels, heights.data(), map.count, nullptr);
+        },
+        [&] {
+            return superpix::hierarchy_nested(tree, x, y, z, room, labels,
+                                              {heights.data(), map.count});
+        });
+    std::vector<int32_t> markers(pixels, -1);
+    for (size_t pixel = 0; pixel < pixels; pixel += scribble_step) markers[pixel] = mirrored[pixel];
+    plain(
+        "spread",
+        [&] {
+            with_room(room, spx_hierarchy_spread, &tree, markers.data(), pixels)(labels.data(),
+                                                                                 pixels, nullptr);
+        },
+        [&] { return superpix::hierarchy_spread(tree, markers.data(), pixels, room, labels); });
+    std::vector<float> means;
+    for (const double mean : sums.means) means.push_back(static_cast<float>(mean));
+    const spx_graph graph = {map.count,
+                             borders.neighbours.size(),
+                             channels,
+                             borders.offsets.data(),
+                             borders.neighbours.data(),
+                             nullptr,
+                             means.data()};
+    const superpix::ClusterOptions clusters(map.count / regions_each_cluster);
+    plain(
+        "cluster",
+        [&] {
+            with_room(room, spx_cluster, &graph, &clusters)(labels.data(), map.count,
+                                                            strengths.data(), map.count, nullptr);
+        },
+        [&] { return superpix::cluster(graph, clusters, room, labels, strengths); });
+}
+
+/// The calls on a picture beyond the methods.
+static void time_picture(const cv::Mat &samples, const cv::Mat &mask, int count) {
+    const spx_image image = superpix::describe(samples, mask);
+    const superpix::Options fast(count), most(SPX_DEFAULT_MOST_OBJECTS, SPX_METHOD_ACCURATE);
+    const size_t pixels = samples.total();
+    superpix::Workspace room;
+    superpix::VideoState state;
+    std::vector<int32_t> labels;
+    cv::Mat mat;
+    race("video", {[&] {
+                       with_room(room, spx_segment_frame, &image, &fast)(
+                           state.data(), state.size(), labels.data(), pixels, nullptr, size_t{0},
+                           nullptr);
+                   },
+                   [&] { superpix::segment_frame(image, fast, room, state, labels).value(); },
+                   [&] { superpix::segment_frame(image, fast, room, state, mat); }});
+    race(
+        "objects",
+        {[&] { with_room(room, spx_objects, &image, &most, 0.5f)(labels.data(), pixels, nullptr); },
+         [&] { superpix::objects(image, most, 0.5, room, labels).value(); },
+         [&] { superpix::objects(samples, 0.5, most, mask); }});
+    std::vector<float> chances;
+    plain(
+        "edge_map",
+        [&] {
+            with_room(room, spx_edge_map, &image, &most)(SPX_EDGE_LAYOUT_PIXELS, chances.data(),
+                                                         pixels, nullptr);
+        },
+        [&] { return superpix::edge_map(image, most, room, SPX_EDGE_LAYOUT_PIXELS, chances); });
 }
 
 /// Empty if the file is.
@@ -216,7 +306,19 @@ int main(int argument_count, char **arguments) {
                         [&] { superpix::segment(samples, options, mask); }});
         options.method++;
     }
+    time_picture(samples, mask, number(7));
     std::vector<spx_merge> merges;
-    superpix::segment(image, number(7), room, labels, merges).value();
+    options.method = SPX_METHOD_FAST;
+    plain(
+        "hierarchy",
+        [&] {
+            spx_extras extras;
+            spx_extras_init(&extras, sizeof extras);
+            extras.merges = merges.data();
+            extras.merge_capacity = merges.size();
+            with_room(room, spx_segment_with, &image, &options)(labels.data(), labels.size(),
+                                                                &extras, nullptr);
+        },
+        [&] { return superpix::segment(image, options, room, labels, merges); });
     time_regions(samples, cv::Mat(sides, CV_32SC1, labels.data()), merges);
 }

@@ -14,15 +14,16 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from calls import CLASSES, Regions, own_calls
-from cases import METHODS, Case, from_arguments
+from calls import CLASSES, Regions, own_calls, picture_calls
+from cases import Case, from_arguments
 from common import ROOT, least_time, milliseconds, table
 
 RELEASE = ROOT / "target" / "release"
 INTERFACES = ("C", "Rust", "C++", "OpenCV", "Python")
 # The tool's arguments for each call that it makes beyond segmenting.
 TOOL_CALLS = {"statistics": "stats", "paint": "mean", "overlay": "overlay", "strength": "strength"}
-# It is timed several times over, and printed in full.
+MOST_OBJECTS = 400
+# It is timed several times over, and printed in full, as is a case that is run alone.
 USUAL = "640x480, K = 400"
 
 Timing = tuple[str, str, float]
@@ -55,8 +56,7 @@ def time_programs(programs: Sequence[Path], case: Case, folder: Path) -> Iterato
 
 
 def time_python(case: Case, regions: Regions) -> Iterator[Timing]:
-    methods = {method: partial(case.segment, method) for method in case.methods}
-    for name, call in (methods | own_calls(regions)).items():
+    for name, call in (picture_calls(case) | own_calls(regions)).items():
         yield "Python", name, least_time(call)
 
 
@@ -74,6 +74,7 @@ def time_tool(case: Case, regions: Regions, folder: Path) -> Iterator[Timing]:
     commands |= {} if case.is_volume else {"polygons": (*segment, "-wpolygons")}
     commands |= {
         "cut": (*segment, "-wlabels", "-k", CLASSES),
+        "objects": (*segment[:-1], MOST_OBJECTS, "-wlabels", "--detail=0.5"),
         "regularity": evaluate,
         "agreement": (*evaluate, folder / "truth.npy"),
         "explained_variation": (*evaluate, "--image", *image),
@@ -82,18 +83,20 @@ def time_tool(case: Case, regions: Regions, folder: Path) -> Iterator[Timing]:
         yield "The tool", name, least_time(partial(run, RELEASE / "superpix", *command), 30)
 
 
-def full_table(times: Times) -> str:
+def full_table(case: Case, times: Times) -> str:
     rows = []
     for name, base in times["C"].items():
         excess = [f"{times[interface][name] / base - 1:+.0%}" for interface in INTERFACES[1:]]
         tool = milliseconds(times["The tool"][name]) if name in times["The tool"] else "-"
         rows.append([f"`{name}`", milliseconds(base), *excess, tool])
-    return table([USUAL, "C, ms", *INTERFACES[1:], "The tool, ms"], rows)
+    return table([case.title, "C, ms", *INTERFACES[1:], "The tool, ms"], rows)
 
 
 def summary_row(case: Case, times: Times) -> list[str]:
-    """Each interface's time over C's: for `fast`, the other methods and the calls on label maps."""
-    groups = METHODS[:1], case.methods[1:], [name for name in times["C"] if name not in METHODS]
+    """Each interface's time over C's: for `fast`, the other calls on pictures and the rest."""
+    on_pictures = list(picture_calls(case))
+    rest = [name for name in times["C"] if name not in on_pictures]
+    groups = on_pictures[:1], on_pictures[1:], rest
     base, *others = (
         np.array([sum(times[interface][name] for name in group) for group in groups])
         for interface in INTERFACES
@@ -113,10 +116,10 @@ def main(folder: Path) -> None:
             for interface, name, time in (*native, *python, *time_tool(case, regions, folder)):
                 times[interface][name] = min(time, times[interface].get(name, time))
         rows.append(summary_row(case, times))
-        if case.title == USUAL:
-            print(full_table(times), flush=True)
+        if case.title == USUAL or len(cases) == 1:
+            print(full_table(case, times), flush=True)
     header = [
-        "`fast`, other methods, other calls",
+        "`fast`, other calls on pictures, the rest",
         "C, ms",
         *INTERFACES[1:],
         "The tool's `fast`, ms",

@@ -2,14 +2,18 @@
 
 use std::time::Instant;
 use superpix::analysis::{
-    self, Adjacency, Canvas, Contrast, LabelMap, Outline, Statistics, Values,
+    self, Adjacency, Canvas, Contrast, Intrinsics, LabelMap, Outline, Pooling, Statistics, Values,
 };
+use superpix::graph::{self, ClusterOptions, Graph};
 use superpix::hierarchy::{self, Hierarchy, Merge};
 use superpix::{
-    Format, Image, Method, Options, Outputs, Result, Sample, Shape, Strides, View, metrics,
+    DEFAULT_MOST_OBJECTS, EdgeLayout, Format, Image, Method, Options, Outputs, Result, Sample,
+    Shape, Strides, View, metrics, video,
 };
 
 const CLASSES: usize = 5;
+const SCRIBBLE_STEP: usize = 97;
+const REGIONS_EACH_CLUSTER: usize = 10;
 
 /// Reports the least time of a call, for which `workspace` is the size needed.
 fn time<T>(name: &str, workspace: Result<usize>, mut call: impl FnMut(&mut [u8]) -> Result<T>) {
@@ -58,6 +62,23 @@ fn time_regions(tree: &Hierarchy<'_>, values: Values<'_>) -> Result<()> {
         };
         analysis::adjacency(map, Contrast::None, room, outputs)
     });
+    let means: Vec<_> = tables[0].iter().map(|&mean| mean as f32).collect();
+    let links = Graph::new(&offsets, &neighbours[..offsets[count] as usize]);
+    let regions = Graph { features: &means, channels: values.channels, ..links };
+    let (options, mut floats) =
+        (ClusterOptions::new(count / REGIONS_EACH_CLUSTER), vec![0.0; pixels]);
+    time("cluster", graph::cluster_workspace_size(regions.size(), &options), |room| {
+        graph::cluster(&regions, &options, room, &mut labels, Some(&mut floats))
+    });
+    let mut pooled = vec![0.0; means.len()];
+    time("pool", analysis::pool_workspace_size(map, values.channels), |room| {
+        analysis::pool(map, values, shape, Pooling::Mean, room, &mut pooled)
+    });
+    let camera = Intrinsics { fx: 500.0, fy: 500.0, cx: 0.0, cy: 0.0 };
+    let mut planes = vec![Default::default(); count];
+    time("planes", analysis::planes_workspace_size(map), |room| {
+        analysis::planes(map, values.view, camera, room, &mut planes)
+    });
     time("members", Ok(0), |_| analysis::members(map, &mut offsets, &mut entries));
     time("boundary_mask", Ok(0), |_| analysis::boundary_mask(map, Outline::Thin, &mut bytes));
     time("overlay", analysis::overlay_workspace_size(map), |room| {
@@ -75,9 +96,16 @@ fn time_regions(tree: &Hierarchy<'_>, values: Values<'_>) -> Result<()> {
         labels.copy_from_slice(map.labels);
         analysis::repair(&mut labels, shape, 0, 0, room)
     });
-    let (size, mut strengths) = (hierarchy::workspace_size(count - 1), vec![0.0; pixels]);
+    let size = hierarchy::workspace_size(count - 1);
     time("cut", size, |room| tree.cut(CLASSES, room, &mut labels));
-    time("strength", size, |room| tree.strength(room, &mut strengths));
+    time("strength", size, |room| tree.strength(room, &mut floats));
+    let centre = [shape.width / 2, shape.height / 2, shape.depth / 2];
+    time("nested", size, |room| tree.nested(centre, room, &mut labels, Some(&mut floats)));
+    let scribble =
+        |pixel: usize| if pixel.is_multiple_of(SCRIBBLE_STEP) { mirrored[pixel] } else { -1 };
+    let markers: Vec<_> = (0..pixels).map(scribble).collect();
+    let size = hierarchy::spread_workspace_size(shape, count - 1);
+    time("spread", size, |room| tree.spread(&markers, room, &mut labels));
     let size = metrics::agreement_workspace_size(map, classes);
     time("agreement", size, |room| metrics::agreement(map, classes, 2, room));
     let size = metrics::regularity_workspace_size(map);
@@ -112,9 +140,22 @@ fn main() -> std::result::Result<(), Box<dyn std::error::Error>> {
         });
     }
     let (options, mut merges) = (Options::new(count), vec![Merge::default(); count - 1]);
-    let mut workspace = vec![0; superpix::workspace_size(&image, &options)?];
-    let outputs = Outputs { merges: Some(&mut merges), ..labels.as_mut_slice().into() };
-    superpix::segment_into(&image, &options, &mut workspace, outputs)?;
+    let mut state = vec![0; video::state_size(&image, &options)?];
+    time("video", video::workspace_size(&image, &options), |room| {
+        video::segment_frame(&image, &options, room, &mut state, &mut labels, None)
+    });
+    let most = Options::new(DEFAULT_MOST_OBJECTS).with_method(Method::Accurate);
+    time("objects", superpix::objects_workspace_size(&image, &most), |room| {
+        superpix::objects_into(&image, &most, 0.5, room, &mut labels)
+    });
+    let mut chances = vec![0.0; shape.pixels()];
+    time("edge_map", superpix::edge_map_workspace_size(&image, &most), |room| {
+        superpix::edge_map(&image, &most, room, EdgeLayout::Pixels, &mut chances)
+    });
+    time("hierarchy", superpix::workspace_size(&image, &options), |room| {
+        let outputs = Outputs { merges: Some(&mut merges), ..labels.as_mut_slice().into() };
+        superpix::segment_into(&image, &options, room, outputs)
+    });
     let tree = Hierarchy { shape, labels: &labels, merges: &merges };
     Ok(time_regions(&tree, Values { view, channels })?)
 }
