@@ -24,10 +24,10 @@ pub(super) fn measure<S: Simd>(
     field: &mut [Distances],
 ) {
     field.as_flattened_mut().as_flattened_mut().fill(f32::INFINITY);
-    for side in 0..2 {
-        let part = Part::new(simd, pairs, side);
-        for (place, node) in contour.nodes().enumerate() {
-            part.clear(place, &mut field[node][side]);
+    let parts = [Part::new(simd, pairs, 0), Part::new(simd, pairs, 1)];
+    for (place, node) in contour.nodes().enumerate() {
+        for (part, distances) in parts.iter().zip(&mut field[node]) {
+            part.clear(place, distances);
         }
     }
     let field: &mut [Both] = cast_slice_mut(field);
