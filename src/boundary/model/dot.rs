@@ -19,8 +19,15 @@ pub(super) fn add<S: Simd>(
     }
     let inputs: u16x32<S> = i32x16::splat(simd, inputs).bitcast();
     let weights: i16x32<S> = weights.bitcast();
-    let low = ((weights << 8) >> 8).pairwise_dot_product((inputs & 0xff).bitcast::<i16x32<S>>());
-    sums + low + (weights >> 8).pairwise_dot_product((inputs >> 8).bitcast::<i16x32<S>>())
+    let (even_weights, even_inputs) = ((weights << 8) >> 8, (inputs & 0xff).bitcast::<i16x32<S>>());
+    let (odd_weights, odd_inputs) = (weights >> 8, (inputs >> 8).bitcast::<i16x32<S>>());
+    // NEON has no dot product of pairs, but it multiplies and adds, and widens and adds, in one step.
+    if cfg!(target_arch = "aarch64") {
+        return sums
+            + (even_weights * even_inputs + odd_weights * odd_inputs).pairwise_widening_add();
+    }
+    sums + even_weights.pairwise_dot_product(even_inputs)
+        + odd_weights.pairwise_dot_product(odd_inputs)
 }
 
 /// The portable vectors cannot multiply unsigned bytes by signed ones.

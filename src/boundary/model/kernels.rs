@@ -24,8 +24,9 @@ pub(super) fn convolve<S: Simd>(
     output: &mut [Block],
     count: usize,
 ) {
-    // A group's sums should just fit in the registers.
-    let run = match (S::i32s::LEN, window.stride) {
+    // A group's sums should just fit in the registers, of which NEON has twice as many as SSE.
+    let room = if cfg!(target_arch = "aarch64") { 2 } else { 1 } * S::i32s::LEN;
+    let run = match (room, window.stride) {
         (16.., 1) => convolve_groups::<S, MAX_GROUP, 1>,
         (16.., _) => convolve_groups::<S, MAX_GROUP, 2>,
         (8.., 1) => convolve_groups::<S, 4, 1>,
