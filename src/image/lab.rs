@@ -4,7 +4,7 @@
 
 use super::opponents::Triple;
 use crate::floats::ROUNDER;
-use crate::simd::round_to_shorts;
+use crate::simd::{clamp_floats, round_to_shorts};
 use fearless_simd::prelude::*;
 
 /// How colour is packed into three bytes.
@@ -75,7 +75,7 @@ pub(super) fn xyz_to_lab<S: Simd>([x, y, z]: Colour<S>) -> Colour<S> {
 /// Undoes sRGB's gamma, by a polynomial fitted for the least error in L.
 #[inline(always)]
 fn linear<S: Simd>(encoded: S::f32s) -> S::f32s {
-    let v = encoded.max(0.0).min(1.25);
+    let v = clamp_floats::<S>(encoded, 0.0, 1.25);
     let curve = (((v * -0.118_256_24 + 0.528_505_4) * v + 0.559_820_1) * v + 0.028_356_517) * v
         + 0.001_055_179;
     v.simd_gt(0.040_45).select(curve, v * (1.0 / 12.92))

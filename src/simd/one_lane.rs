@@ -175,6 +175,13 @@ pub(crate) fn load_floats<S: Simd>(simd: S, values: &[f32]) -> S::f32s {
     <S::f32s as SimdBase<S>>::splat(simd, values[0])
 }
 
+/// By comparisons, since `min` and `max` would call the C library. NaN gives `low`.
+#[inline(always)]
+pub(crate) fn clamp_floats<S: Simd>(mut vector: S::f32s, low: f32, high: f32) -> S::f32s {
+    vector.as_mut_slice().iter_mut().for_each(|value| *value = clamp(*value, low, high));
+    vector
+}
+
 #[inline(always)]
 pub(crate) fn store_floats<S: Simd>(vector: S::f32s, values: &mut [f32]) {
     values[0] = vector[0];

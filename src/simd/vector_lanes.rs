@@ -70,6 +70,11 @@ pub(crate) fn load_floats<S: Simd>(simd: S, values: &[f32]) -> S::f32s {
 }
 
 #[inline(always)]
+pub(crate) fn clamp_floats<S: Simd>(vector: S::f32s, low: f32, high: f32) -> S::f32s {
+    vector.max(low).min(high)
+}
+
+#[inline(always)]
 pub(crate) fn store_floats<S: Simd>(vector: S::f32s, values: &mut [f32]) {
     vector.store_slice(values);
 }
