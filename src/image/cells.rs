@@ -168,8 +168,10 @@ impl Source {
                 }
                 if edges {
                     let mut squares = [0.0; BLOCK];
-                    for (square, columns) in squares.iter_mut().zip(totals.chunks(across)) {
-                        *square = columns.iter().sum::<u32>() as f32 * scale;
+                    match across {
+                        1 => add_columns::<1>(totals, scale, &mut squares),
+                        2 => add_columns::<2>(totals, scale, &mut squares),
+                        _ => add_columns::<3>(totals, scale, &mut squares),
                     }
                     roots_to_bytes(simd, &mut squares, cells);
                     continue;
@@ -206,6 +208,17 @@ impl Source {
     }
 }
 
+#[inline(always)]
+fn sum<const ACROSS: usize>(columns: &[u32; ACROSS]) -> f32 {
+    columns.iter().sum::<u32>() as i32 as f32
+}
+
+#[inline(always)]
+fn add_columns<const ACROSS: usize>(totals: &[u32], scale: f32, sums: &mut [f32]) {
+    let cells = sums.iter_mut().zip(totals.as_chunks::<ACROSS>().0);
+    cells.for_each(|(cell, totals)| *cell = sum(totals) * scale);
+}
+
 /// Adds up each cell's columns, and divides by their weights or multiplies by `scale`.
 #[inline(always)]
 fn finish<const ACROSS: usize>(
@@ -215,14 +228,13 @@ fn finish<const ACROSS: usize>(
     rounding: f32,
     cells: &mut [u8],
 ) {
-    let sum = |columns: &[u32; ACROSS]| columns.iter().sum::<u32>() as i32 as f32;
-    let cells = cells.iter_mut().zip(totals.as_chunks().0);
+    let cells = cells.iter_mut().zip(totals.as_chunks::<ACROSS>().0);
     match weights {
         None => {
             cells.for_each(|(cell, totals)| *cell = round_to_byte(sum(totals) * scale + rounding))
         }
         Some(weights) => {
-            for ((cell, totals), weights) in cells.zip(weights.as_chunks().0) {
+            for ((cell, totals), weights) in cells.zip(weights.as_chunks::<ACROSS>().0) {
                 *cell = round_to_byte(sum(totals) / sum(weights));
             }
         }

@@ -122,7 +122,11 @@ impl EvenAreas {
         let cost = if is_speck { cost * SPECK_DISCOUNT } else { cost };
         let cost =
             if smaller(first, second) < self.smallest { cost * SMALL_DISCOUNT } else { cost };
-        if area > self.largest { TOO_LARGE * area / self.largest } else { cost * weight }
+        if area > self.largest {
+            TOO_LARGE / LARGEST * self.area_gain * area
+        } else {
+            cost * weight
+        }
     }
 }
 

@@ -32,8 +32,22 @@ fn pad(bytes: &[u8]) -> [u8; WIDEST] {
 pub(crate) fn store_clipped<S: Simd>(vector: Lanes<S>, bytes: &mut [u8]) {
     match bytes.get_mut(..Lanes::<S>::LEN) {
         Some(whole) => vector.store_slice(whole),
-        None => bytes.copy_from_slice(&vector.as_slice()[..bytes.len()]),
+        None => store_start::<S>(vector, bytes),
     }
+}
+
+/// Stores less than a vector. With a copy of its own, the usual case stays in registers.
+#[inline(always)]
+pub(super) fn store_start<S: Simd>(vector: Lanes<S>, bytes: &mut [u8]) {
+    let mut whole = [0; WIDEST];
+    vector.store_slice(&mut whole[..Lanes::<S>::LEN]);
+    unpad(&whole, bytes);
+}
+
+#[cold]
+#[inline(never)]
+fn unpad(whole: &[u8; WIDEST], bytes: &mut [u8]) {
+    bytes.copy_from_slice(&whole[..bytes.len()]);
 }
 
 /// Turns four planes of bytes into four vectors of 4-byte groups.

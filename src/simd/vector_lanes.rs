@@ -103,7 +103,7 @@ pub(crate) fn store_offset<S: Simd>(shorts: Shorts<S>, bytes: &mut [u8]) {
     let found = shorts.saturating_narrow(shorts).to_bytes() ^ 128;
     match bytes.get_mut(..S::i16s::LEN) {
         Some(whole) => whole.copy_from_slice(&found.as_slice()[..S::i16s::LEN]),
-        None => bytes.copy_from_slice(&found.as_slice()[..bytes.len()]),
+        None => super::store_start::<S>(found, bytes),
     }
 }
 

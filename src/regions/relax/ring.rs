@@ -91,10 +91,7 @@ impl<'a> Ring<'a> {
         }
         split_groups(simd, groups, label_planes, 2 * plane);
         for (quad, planes) in mean_planes.chunks_mut(4 * 2 * plane).enumerate() {
-            match quads(channels) {
-                1 => gather(level.palette, 1, labels, groups),
-                quads => gather(&level.palette[quad..], quads, labels, groups),
-            }
+            gather(&level.palette[quad..], quads(channels), labels, groups);
             split_groups(simd, groups, planes, 2 * plane);
         }
     }
@@ -159,12 +156,11 @@ fn store_labels<S: Simd, const LABEL: usize>(mut bytes: [Lanes<S>; 4], labels: &
 }
 
 /// Takes each label's group from a palette with `step` of them for each, and the first for -1.
-#[inline(always)]
+/// It is kept from the vector instructions, whose gathers are slower than plain loads.
+#[inline(never)]
 fn gather(palette: &[[u8; 4]], step: usize, labels: &[i32], groups: &mut [[u8; 4]]) {
-    // Clamping is free where a bounds check is not.
-    let last = palette.len().checked_sub(1).expect("the palette starts with void");
     for (group, &label) in groups.iter_mut().zip(labels) {
-        *group = palette[((label + 1) as u32 as usize * step).min(last)];
+        *group = palette[(label + 1) as u32 as usize * step];
     }
 }
 
