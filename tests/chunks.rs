@@ -216,9 +216,12 @@ fn resegmented_regions_follow_the_picture_and_labels_stay_near() {
 fn a_stated_least_area_is_kept_even_where_the_method_cannot() {
     let pixels = picture(Content::Patches, CHUNK, 1, &mut Rng::with_seed(5));
     let (mut labels, regions) = squares();
-    let options = Options { min_area: Some(250), ..Options::with_region_size(24.0) };
+    let options = Options { min_area: Some(256), ..Options::with_region_size(24.0) };
     assert_eq!(resegment(&grey(&pixels), &options, &mut labels, &regions), Ok(0));
     assert!(labels == squares().0);
+    let options = Options { min_area: Some(150), ..options };
+    assert_eq!(resegment(&grey(&pixels), &options, &mut labels, &regions), Ok(30));
+    assert!(areas(&labels).into_values().all(|area| area >= 150));
 }
 
 #[test]

@@ -115,11 +115,13 @@ impl Stages<'_> {
         let level = whole.runner.level;
         chosen.find(regions, labels, mask.bytes, level)?;
         let floor = self.options.min_area.unwrap_or(whole.bounds.floor);
-        let job = self.narrow(whole, mask, features, drawn, floor)?;
+        let mut job = self.narrow(whole, mask, features, drawn, floor)?;
         job.check_pieces()?;
 
         self.drawing.run(&job, scratch, &mut Outputs::from(&mut *drawn))?;
         let ceiling = if self.drawing.caps_areas(&job) { job.bounds.ceiling } else { usize::MAX };
+        // The methods take a floor of up to half the mean, and balancing does what it can beyond.
+        job.bounds.floor = floor.min(job.valid / job.count);
         job.balance(drawn, ceiling, scratch, &mut |_| {});
         chosen.compare(drawn, labels, level);
         if chosen.would_break(floor) {
