@@ -18,6 +18,7 @@ import sys, tomllib, numpy, superpix
 assert superpix.__version__ == tomllib.load(open(sys.argv[1], "rb"))["package"]["version"]
 assert superpix.segment(numpy.eye(64), 12, method="accurate", threads=2).max() == 11
 END
+    [[ $(alone/bin/python -c 'import superpix.dask' 2>&1) == *"pip install 'superpix[dask]'"* ]]
     pip install --quiet --no-compile --no-deps --force-reinstall superpix-*.whl
 )
 

@@ -16,6 +16,7 @@ mod metrics;
 mod missing;
 mod planes;
 mod problem;
+mod runs;
 mod scalars;
 mod segment;
 mod threads;
@@ -37,6 +38,7 @@ mod _native {
         metrics::{agreement, explained_variation, regularity},
         missing::{mask_missing_depth, mask_nodata},
         planes::planes,
+        runs::{pack_runs, unpack_runs},
         segment::{edge_map, most_regions, objects, segment, segment_frame, workspace_size},
         watch::Stop,
     };

@@ -115,7 +115,7 @@ def _read_frame(frame: Array, hidden: _arrays.Hidden) -> tuple[Array, Shape]:
     return _arrays.dense(frame), (frame.shape[0] // 3 * 2, frame.shape[1])
 
 
-def _read_mask(name: str, given: ArrayLike) -> Array:
+def read_mask(name: str, given: ArrayLike) -> Array:
     mask = _arrays.filled(name, given, 0)
     if mask.dtype.itemsize == 1:
         return mask.view(np.uint8)
@@ -150,7 +150,7 @@ def read_scale(name: str, given: ArrayLike) -> Array:
 
 
 _READERS: dict[str, Callable[[str, ArrayLike], Array | str]] = {
-    "mask": _read_mask,
+    "mask": read_mask,
     "depth_map": _arrays.as_depth_map,
     "boundaries": _read_boundaries,
     "spacing": _read_floats,

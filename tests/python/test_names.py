@@ -15,7 +15,7 @@ NAMES = {name.replace("hierarchy_", "Hierarchy.") for name in CALLS}
 
 
 def test_the_header_s_calls_are_found():
-    assert {"segment", "paint", "Hierarchy.cut"} < NAMES
+    assert {"segment", "paint", "survey", "resegment", "Hierarchy.cut"} < NAMES
 
 
 def test_cpp_has_every_call():
