@@ -4,10 +4,11 @@
 #[path = "../../tests/common/mod.rs"]
 pub mod common;
 
-use bytemuck::Pod;
+use bytemuck::{Contiguous, Pod};
 use fastrand::Rng;
-use superpix::capi::spx_view;
-use superpix::{Shape, Status};
+use std::mem::zeroed;
+use superpix::capi::{spx_image, spx_image_init_array, spx_view};
+use superpix::{Format, Shape, Status};
 
 pub struct Draw<'a> {
     bytes: std::slice::Iter<'a, u8>,
@@ -133,6 +134,50 @@ impl<'a> Draw<'a> {
         (size(&mut bytes) == Status::Ok && bytes < 1 << 26)
             .then(|| vec![self.byte(); self.room(bytes)])
     }
+}
+
+/// An image of any format, perhaps with a mask and one more setting. It may point to the `weights`.
+pub fn image(draw: &mut Draw<'_>, shape: Shape, weights: &[f32]) -> spx_image {
+    let format = if draw.flag() { draw.code(Format::MAX_VALUE as usize + 1) } else { draw.code(2) };
+    let own = Format::from_integer(format).map_or(1, Format::channels);
+    let is_wide = format == Format::Rgb565 as i32 || format == Format::P010 as i32;
+    let channels = if format == 0 || draw.rarely() { 1 + draw.below(weights.len()) } else { own };
+    let sample = if draw.flag() { draw.code(5) } else { i32::from(is_wide) };
+    let mut image: spx_image = unsafe { zeroed() };
+    let Shape { width, height, depth } = shape;
+    unsafe {
+        spx_image_init_array(
+            &mut image,
+            size_of_val(&image),
+            std::ptr::null(),
+            0,
+            width,
+            height,
+            depth,
+            channels,
+            0,
+        )
+    };
+    (image.format, image.samples) = (format, draw.view(shape, channels, sample));
+    if format >= Format::Nv12 as i32 && own == 1 {
+        image.chroma = [0; 2]
+            .map(|_| draw.view(Shape::image(width.div_ceil(2), height.div_ceil(2)), 2, sample));
+    }
+    if draw.flag() {
+        image.mask = draw.view(shape, 1, 0);
+    }
+    match draw.below(8) {
+        1 => image.spacing = [0; 3].map(|_| draw.float(8.0)),
+        2 => image.weights = weights.as_ptr(),
+        3 => image.range = [draw.float(9.0), draw.float(300.0)].map(|end| f64::from(end).powi(7)),
+        4 => {
+            let sample = draw.code(5);
+            (image.depth_map, image.depth_weight) = (draw.view(shape, 1, sample), draw.float(4.0));
+        }
+        5 => (image.has_nodata, image.nodata) = (1, draw.float(255.0).floor().into()),
+        _ => {}
+    }
+    image
 }
 
 /// An output whose every byte starts as a mark.
