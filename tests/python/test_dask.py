@@ -55,10 +55,10 @@ def seam_ratio(labels, side, axes=None):
 
 @pytest.mark.parametrize("method", ["fast", "accurate", "ergc", "cuts"])
 def test_every_method_keeps_the_promises_and_leaves_no_seam(method):
-    lazy = segment(da.from_array(PHOTO, (50, 50, 3)), 6, method=method, tile_size=100)
+    lazy = segment(da.from_array(PHOTO, (50, 50, 3)), 4.8, method=method, tile_size=100)
     assert lazy.chunks == ((50,) * 8, (50,) * 12) and lazy.dtype == np.int32
     labels = assert_promises(lazy)
-    assert labels.max() + 1 == superpix.most_regions(PHOTO, region_size=6)
+    assert labels.max() + 1 == superpix.most_regions(PHOTO, region_size=4.8)
     assert seam_ratio(labels, 100) < 1.3
 
 
@@ -198,6 +198,17 @@ def test_nothing_is_read_until_it_is_computed_and_little_is_held():
     assert 0 < max(held) < 10
 
 
+def test_only_about_one_row_of_tiles_waits_in_memory():
+    held = []
+
+    def count(key, result, graph, state, worker):
+        held.append(sum("superpix-parts" in key[0] for key in state["cache"]))
+
+    with Callback(posttask=count):
+        segment(np.zeros((400, 400), np.uint8), 2, tile_size=40).max().compute(scheduler="sync")
+    assert 10 <= max(held) <= 20
+
+
 @pytest.mark.parametrize("shape", [(0,), (1,), (65,), (70, 1), (9, 200), (5, 6, 129)])
 def test_runs_give_the_labels_back(shape):
     rng = np.random.default_rng(0)
@@ -248,6 +259,8 @@ def test_a_value_that_is_no_number_fails_with_its_place():
     [
         (np.zeros((9, 9, 9)), {}, "ambiguous"),
         (np.zeros((0, 9)), {}, "none of length 0"),
+        (np.zeros((1, 2, 9, 9, 9)), {}, "2 or 3 spatial axes"),
+        (da.zeros((90_000, 90_000)), {"region_size": 4000}, "too large for one call"),
         (np.zeros(9), {}, "2 or 3 spatial axes"),
         (np.zeros((9, 9), complex), {}, "real numbers"),
         (da.ones((9, 9))[da.ones(9) > 0], {}, "unknown size"),
@@ -283,6 +296,7 @@ def test_a_data_array_keeps_its_coordinates_and_its_nodata(chunks):
     mask = (image[:1] > 0).transpose("x", "band", "y")
     assert labels.equals(segment(image, 8, tile_size=200, nodata=None, mask=mask))
     assert_promises(segment(image.where(image > 0).drop_attrs()[:1], 8), values[0] > 0)
+    assert labels.equals(segment(image.rename(band="day"), 8, tile_size=200, channel_axis="day"))
     assert statistics(labels, image).compute().area.sum() == (values[0] > 0).sum()
 
 

@@ -9,12 +9,12 @@ only the tiles around it, and its result is fixed by its inputs, so no order cha
 
 import itertools
 import operator
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from dask.task_spec import List, Task, TaskRef
-from toolz import identity
+from dask.typing import Key
 
 from .._arrays import Array
 from .._chunks import merge_scales
@@ -25,6 +25,8 @@ from ._sources import Graph, Source
 from ._tiling import Index, Window
 
 _MERGED_AT_ONCE = 8
+_WEIGHTLESS_STEPS = 24
+"""After so many, the paths through the weights outnumber those through the tiles."""
 Surveyed = tuple[Array, list[Census | None]]
 
 
@@ -38,7 +40,7 @@ class Builder:
         return f"superpix-{step}-{self._token}"
 
     def _add(self, step: str, index: Index, call: Callable[..., Any], *arguments: Any) -> TaskRef:
-        key = (self.name(step), *index)
+        key: Key = (self.name(step), *index)
         self.graph[key] = Task(key, call, *arguments)
         return TaskRef(key)
 
@@ -53,7 +55,7 @@ class Builder:
 
         def read(tile: Index) -> Any:
             box = self._tiling.box(Window(tile))
-            layers = {name: reader(box, after) for name, reader in readers.items()}
+            layers: dict[str, Any] = {name: reader(box, after) for name, reader in readers.items()}
             if not has_channels:
                 layers["image"] = Task(None, np.expand_dims, layers["image"], -1)
             return Task(None, dict, **layers)
@@ -64,7 +66,7 @@ class Builder:
         """The first pass. With a `scale` or a single tile, only a mask needs it."""
         # Dask orders a graph in a time that grows with its roots times its leaves. So the job is a
         # task, and every read waits for some task.
-        job, tiles = self._add("job", (0,), identity, self._job), self._tiling.tiles()
+        job, tiles = self._add("job", (0,), _first, self._job), self._tiling.tiles()
         needs_scale = scale is None and len(tiles) > 1
         if not needs_scale and not self._job.is_masked:
             return self._add("plan", (0,), make_plan, job, scale, False, None)
@@ -81,15 +83,14 @@ class Builder:
                 self._add("merge", (depth, at), _merge, List(*level[at : at + _MERGED_AT_ONCE]))
                 for at in range(0, len(level), _MERGED_AT_ONCE)
             ]
-        if needs_scale:
-            scale = Task(None, operator.getitem, level[0], 0)
+        shared = Task(None, operator.getitem, level[0], 0) if needs_scale else scale
         censuses = Task(None, operator.getitem, level[0], 1) if self._job.is_masked else None
-        return self._add("plan", (0,), make_plan, job, scale, colour_only, censuses)
+        return self._add("plan", (0,), make_plan, job, shared, colour_only, censuses)
 
     def _colour_only(self, job: TaskRef) -> TaskRef:
         """A fourth channel that is constant is an alpha, which `nodata` does not concern."""
         if self._job.nodata is None or not self._job.settings["format"].endswith("_extra"):
-            return self._add("alpha", (0,), identity, False)
+            return self._add("alpha", (0,), _first, False)
         read = self._reader("peek", ["image", "mask"], job)
         tiles = self._tiling.tiles()
         values = [self._add("fourth", tile, _valid.fourth_values, read(tile)) for tile in tiles]
@@ -99,7 +100,7 @@ class Builder:
         """The second pass. Returns the name of the array of tiles."""
         tiling, read = self._tiling, self._reader("read", list(self._sources), plan)
         # For each part, the task that has labelled it last, and that task's turn.
-        writers: dict[Index, tuple[int, Hashable]] = {}
+        writers: dict[Index, tuple[int, Key]] = {}
         rims = {}
 
         def written(window: Window) -> List:
@@ -127,10 +128,28 @@ class Builder:
             for tile in tiling.tiles()
             if self._job.is_masked
         }
+        weights = self._weights(plan)
         for tile in tiling.tiles():
             near = List(*(anchors[other] for other in tiling.around(tile) if anchors))
-            self._add("labels", tile, _tasks.assemble, plan, tile, written(Window(tile)), near)
+            labels = Task(None, _tasks.assemble, plan, tile, written(Window(tile)), near)
+            self._add("labels", tile, _first, labels, weights[tile[0]])
         return self.name("labels")
+
+    def _weights(self, plan: TaskRef) -> list[TaskRef]:
+        """An empty task for each plane of tiles, which only steers the order.
+
+        Dask turns first to the results that the most paths lead to. Those would be the inner tiles,
+        and all their surface would wait in memory. So many more paths lead through these tasks,
+        and more with each plane, that it sweeps through the planes instead.
+        """
+        chain = [plan]
+        for step in range(_WEIGHTLESS_STEPS + self._tiling.grid[0]):
+            chain.append(self._add("weight", (step,), _first, None, *chain[-3:]))
+        return chain[-self._tiling.grid[0] :]
+
+
+def _first(value: Any, *_: object) -> Any:
+    return value
 
 
 def _survey(job: Job, tile: Index, layers: _valid.Layers, colour_only: bool) -> Surveyed:

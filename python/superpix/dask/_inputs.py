@@ -48,7 +48,9 @@ def stated_nodata(image: Any) -> float | None:
     return next((float(value) for value in stated if value is not None), usual)
 
 
-def image_source(image: Any, channel_axis: int | None) -> Source:
+def image_source(image: Any, channel_axis: Any) -> Source:
+    if is_labelled(image) and isinstance(channel_axis, str):
+        channel_axis = image.get_axis_num(channel_axis)
     array = as_sliceable(image)
     axes = len(array.shape)
     if axes <= 2:

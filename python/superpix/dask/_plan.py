@@ -47,7 +47,7 @@ class Share(NamedTuple):
     """Of one tile."""
 
     first: int
-    count: int
+    regions: int
     area: int
     """The pixels of those regions."""
     outer: Outer | None = None
@@ -73,7 +73,7 @@ def make_plan(
     if censuses is None:
         areas = np.array([math.prod(job.tiling.shape(Window(tile))) for tile in tiles])
         shares = _share_out(job, areas, np.ones_like(areas))
-        total = first_cluster = sum(share.count for share in shares)
+        total = first_cluster = sum(share.regions for share in shares)
         anchors = {}
     else:
         # Rounding the count may raise the mean area by half.
@@ -84,7 +84,7 @@ def make_plan(
         areas = np.array([it.inner_area + it.areas[fate == KEPT].sum() for it, fate in outcomes])
         pieces = np.array([it.inner_count + (fate == KEPT).sum() for it, fate in outcomes])
         shares = _share_out(job, areas, pieces)
-        first_cluster, anchors = sum(share.count for share in shares), fates.anchors
+        first_cluster, anchors = sum(share.regions for share in shares), fates.anchors
         total = first_cluster + int((~fates.anchored).sum())
         labels = first_cluster - 1 + np.cumsum(~fates.anchored)
         labels[fates.anchored] = FIRST_CLUSTER - np.flatnonzero(fates.anchored)

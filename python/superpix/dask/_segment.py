@@ -19,17 +19,18 @@ from ._plan import Job
 from ._sources import Source
 from ._tiling import plan_tiles, spread
 
+_MOST_PIXELS = 1 << 30
 _CAMERA_FORMATS = ("nv12", "nv21", "i420", "p010", "yuyv", "uyvy")
 
 
-def segment(
+def segment(  # type: ignore[misc]
     image: Any,
     region_size: float,
     *,
     method: str = "fast",
     tile_size: int | None = None,
     dtype: DTypeLike | None = None,
-    **settings: Unpack[Settings],  # type: ignore[misc]
+    **settings: Unpack[Settings],
 ) -> Any:
     """Returns a lazy array with the region of each pixel, from 0, and -1 where it is left out.
 
@@ -39,7 +40,7 @@ def segment(
     Args:
         image: A picture or volume in any chunks: a Dask, Zarr, HDF5 or NumPy array. An xarray
             `DataArray` comes back as one, with its coordinates and CRS. Its `band` dimension holds
-            the channels, and its nodata and NaN are left out.
+            the channels, or else `channel_axis` may name one. Its nodata and NaN are left out.
         region_size: The side of a mean region, in pixels.
         method: fast; accurate, for the best boundaries; ergc; or cuts, for regular shapes.
         tile_size: About the side of what one task segments. By default, 4 megapixels or 16
@@ -75,7 +76,7 @@ def _read_sources(image: Any, keywords: dict[str, Any]) -> dict[str, Source]:
         if not isinstance(keywords.get(name), str | None)
     }
     shape = _inputs.as_sliceable(image).shape
-    if "channel_axis" not in keywords and len(shape) > 2:
+    if "channel_axis" not in keywords and len(shape) in (3, 4):
         lists = [name for name in ("spacing", "weights") if keywords.get(name) is not None]
         hints = maps | {name: np.asarray(keywords[name]) for name in lists}
         keywords["channel_axis"] = find_channel_axis(shape, hints)
@@ -119,7 +120,14 @@ def _make_job(
     steps = np.asarray(keywords.get("spacing", np.ones(len(image.shape))), float)
     sides = spread(mean_area, image.shape, (1 / steps).tolist())
     pixel_bytes = sum(it.channels * it.array.dtype.itemsize for it in sources.values())
-    tiling = plan_tiles(image.shape, image.chunks, sides, pixel_bytes, tile_size)
+    tiling = plan_tiles(
+        image.shape, image.chunks, sides, keywords["method"], pixel_bytes, tile_size
+    )
+    largest = tuple(int(np.diff(edges).max()) for edges in tiling.edges)
+    if math.prod(largest) > _MOST_PIXELS:
+        raise ValueError(
+            f"tiles of shape {largest} are too large for one call; lower region_size or tile_size"
+        )
 
     is_masked = "mask" in sources or nodata is not None or image.is_masked
     # Each piece of a mask takes a region, however small it is.

@@ -6,7 +6,7 @@ in memory from the first pass to the second.
 
 import bisect
 import itertools
-from collections.abc import Callable, Hashable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -15,6 +15,7 @@ from dask._task_spec import convert_legacy_graph
 from dask.array import Array as DaskArray
 from dask.core import flatten
 from dask.task_spec import DataNode, GraphNode, List, Task, TaskRef
+from dask.typing import Key
 
 from .._arrays import Array
 from ._tiling import Box, Chunks, Index, describe_box
@@ -87,7 +88,7 @@ class _GraphCopy:
         chunks = list(flatten(array.__dask_keys__()))
         self._given = dict(array.__dask_optimize__(array.__dask_graph__(), chunks))
         self._nodes = convert_legacy_graph(self._given)
-        self._copies: dict[Hashable, Hashable] = {}
+        self._copies: dict[Key, Key] = {}
         if any(type(node).__module__.startswith("distributed") for node in self._nodes.values()):
             # A cluster knows the tasks of its own rechunking by their keys, and spills to disk.
             graph.update(array.__dask_graph__())
@@ -95,7 +96,7 @@ class _GraphCopy:
 
     def chunk(self, index: Index, box: Box, after: TaskRef | None) -> TaskRef:
         """Copies the tasks that no chunk has needed so far. Data and futures keep their keys."""
-        pending: list[Hashable] = [chunk := (self._array_name, *index)]
+        pending: list[Key] = [chunk := (self._array_name, *index)]
         found = []
         while pending:
             if (key := pending.pop()) in self._copies:
@@ -160,7 +161,8 @@ def _join(chunks: list[Array], boxes: list[list[Box]]) -> Array:
 
 def _slice(name: str, array: Any, box: Box, edges: list[list[int]], _after: object) -> Array:
     def read(box: Box) -> Array:
-        return _reading(name, describe_box(box), lambda: np.asanyarray(array[box]))
+        values: Array = _reading(name, describe_box(box), lambda: np.asanyarray(array[box]))
+        return values
 
     try:
         return read(box)
@@ -178,7 +180,7 @@ class _Guarded:
     name: str
     place: str
     node: GraphNode
-    needs: list[Hashable]
+    needs: list[Key]
 
     def __call__(self, values: list[object], _after: object) -> object:
         given: Mapping[Any, object] = dict(zip(self.needs, values, strict=True))

@@ -107,11 +107,12 @@ def _tabulate(parts: list[_Part]) -> pd.DataFrame:
         is_shared = ~is_new & (found.area > 0)
         joined = _join(_rows(total, labels[is_shared]), _rows(found, is_shared))
         is_new &= found.area > 0
-        for column, own, shared in zip(total, found, joined, strict=True):
+        for field in range(len(total)):
+            column, own, shared = total[field], found[field], joined[field]
             column[labels[is_new]], column[labels[is_shared]] = own[is_new], shared
 
     axes = {name: -1 - axis for axis, name in enumerate("xyz"[: total.start.shape[1]])}
-    columns = {"area": total.area}
+    columns: dict[str, Array] = {"area": total.area}
     for name in ("centroid", "start", "end"):
         columns |= {f"{name}_{axis}": getattr(total, name)[:, at] for axis, at in axes.items()}
     for one, other in map(tuple, _MOMENTS[len(axes)]):

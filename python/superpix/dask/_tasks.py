@@ -40,21 +40,21 @@ def segment_tile(plan: Plan, tile: Index, layers: Layers) -> dict[Side | None, P
     valid = find_valid(job, layers, plan.colour_only) if job.is_masked else None
     layers = {name: layer for name, layer in layers.items() if name != "mask"}
     layers["image"] = np.ma.getdata(layers["image"])
-    palette = np.arange(share.first, share.first + share.count)
+    palette = np.arange(share.first, share.first + share.regions)
     if valid is not None and share.outer is not None:
         valid, others = _set_aside(valid, share.outer, job.min_island_area)
         palette = np.concatenate([palette, share.outer.labels])
 
-    if share.count == 0:
+    if share.regions == 0:
         labels = np.full(job.tiling.shape(window), -1, np.int32)
     else:
         # With a region for each piece, the mean may be under the least area.
-        least_area = min(plan.least_area, max(share.area // (2 * share.count), 1))
+        least_area = min(plan.least_area, max(share.area // (2 * share.regions), 1))
         with _placed(job, window):
             keywords = _keywords(plan, layers, mask=valid, min_area=least_area)
-            labels = segment(layers["image"], share.count, **keywords)
+            labels = segment(layers["image"], share.regions, **keywords)
     if share.outer is not None:
-        np.add(others, share.count, out=labels, where=others >= 0)
+        np.add(others, share.regions, out=labels, where=others >= 0)
 
     found: dict[Side | None, Parts | Rim] = {
         None: _pack(job, window, labels, np.append(palette, -1))

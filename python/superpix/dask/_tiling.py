@@ -25,6 +25,8 @@ Side = tuple[int, int]
 _RIM = {2: 4.0, 3: 2.5}
 """By the number of axes: the depth of the rim before a seam, in sides of a region. A region that
 reaches beyond a rim keeps its border on the seam."""
+_SPRAWL = 1.6
+"""The regions of the other methods reach so much further than those of `fast`."""
 _LEAST_RIM = 11
 _SKEW = 1.3
 """The rim after a seam is so much deeper, because the methods favour the middle of a window."""
@@ -121,11 +123,13 @@ def plan_tiles(
     shape: Index,
     chunks: Chunks | None,
     region_sides: Sequence[float],
+    method: str,
     pixel_bytes: int,
     tile_size: int | None,
 ) -> Tiling:
     """Tiles that suit the regions and the memory, and where they can, hold whole chunks."""
-    rims = [_rim(_RIM[len(shape)] * side) for side in region_sides]
+    reach = _RIM[len(shape)] * (1 if method == "fast" else _SPRAWL)
+    rims = [_rim(reach * side) for side in region_sides]
     pixels = min(_TILE_PIXELS[len(shape)], _TILE_BYTES // pixel_bytes)
     wishes = [tile_size] * len(shape) if tile_size else spread(pixels, shape, rims)
     edges = []

@@ -33,7 +33,12 @@ def find_valid(job: Job, layers: Layers, colour_only: bool) -> Array:
         return valid
     compared = slice(0, 3) if colour_only else _COLOURS.get(job.settings["format"], slice(None))
     values = np.ma.getdata(layers["image"])[..., compared]
-    labels, nodata = np.subtract(valid, 1, dtype=np.int32), _arrays.as_stored(job.nodata, values)
+    nodata = _arrays.as_stored(job.nodata, values)
+    # Most tiles have none, and this is quicker to see.
+    may_be_nan = values.dtype.kind == "f" and np.isnan(values.max())
+    if not may_be_nan and not (values[..., 0] == nodata).any():
+        return valid
+    labels = np.subtract(valid, 1, dtype=np.int32)
     return analysis.mask_nodata(labels, values, nodata, channel_axis=-1) >= 0
 
 
