@@ -108,9 +108,8 @@ def test_chunks_of_different_ranges_share_one_scale(dtype):
     image = 1000 + np.random.default_rng(0).integers(0, 2, (200, 400))
     image[:, 200:] = GREY[:200, :200].astype(int) * 200
     labels = assert_promises(segment(image.astype(dtype), 10, tile_size=200))
-    alone = superpix.segment(image[:, :200], region_size=10)
-    lengths = [(np.diff(it[:, :150]) != 0).mean() for it in (labels, alone)]
-    assert lengths[0] < 0.95 * lengths[1]
+    alone, flat = (superpix.segment(image[:, :200] * it, region_size=10)[:, :140] for it in (1, 0))
+    assert np.array_equal(labels[:, :140], flat) and not np.array_equal(alone, flat)
 
 
 def test_a_given_scale_spares_the_first_pass():
@@ -205,8 +204,8 @@ def test_only_about_one_row_of_tiles_waits_in_memory():
         held.append(sum("superpix-parts" in key[0] for key in state["cache"]))
 
     with Callback(posttask=count):
-        segment(np.zeros((400, 400), np.uint8), 2, tile_size=40).max().compute(scheduler="sync")
-    assert 10 <= max(held) <= 20
+        segment(np.zeros((528, 528), np.uint8), 2, tile_size=33).compute(scheduler="sync")
+    assert 16 <= max(held) <= 24
 
 
 @pytest.mark.parametrize("shape", [(0,), (1,), (65,), (70, 1), (9, 200), (5, 6, 129)])
