@@ -20,14 +20,8 @@ set(SUPERPIX_FEATURES full CACHE STRING "The Cargo features, as a list; empty fo
 set(SUPERPIX_RUST_TARGET "" CACHE STRING "Rust's target triple; inferred if empty")
 set(SUPERPIX_CARGO_TARGET_DIR "${PROJECT_BINARY_DIR}/cargo" CACHE PATH "Cargo's build folder")
 
-# Before 1.0 a minor release may break the ABI.
-if(PROJECT_VERSION_MAJOR EQUAL 0)
-  set(abi_version 0.${PROJECT_VERSION_MINOR})
-  set(compatibility SameMinorVersion)
-else()
-  set(abi_version ${PROJECT_VERSION_MAJOR})
-  set(compatibility SameMajorVersion)
-endif()
+# The oldest release whose programs run unchanged against this one. tests/released holds its header.
+set(abi_version 0.1)
 
 include(GNUInstallDirs)
 include(cmake/Cargo.cmake)

@@ -14,7 +14,7 @@ install(DIRECTORY include/ TYPE INCLUDE)
 install(FILES LICENSE-APACHE LICENSE-MIT TYPE DOC)
 install(EXPORT superpix NAMESPACE superpix:: FILE superpix${linkage}.cmake
   DESTINATION "${package_folder}")
-write_basic_package_version_file(superpixConfigVersion.cmake COMPATIBILITY ${compatibility})
+write_basic_package_version_file(superpixConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(FILES cmake/superpixConfig.cmake "${PROJECT_BINARY_DIR}/superpixConfigVersion.cmake"
   DESTINATION "${package_folder}")
 

@@ -41,7 +41,7 @@
 
 /* The version of this header. `spx_version` gives that of the library. */
 #define SPX_VERSION_MAJOR 0
-#define SPX_VERSION_MINOR 1
+#define SPX_VERSION_MINOR 2
 #define SPX_VERSION_PATCH 0
 
 /* Comes before each function. Define SPX_SHARED when linking the shared library. */
