@@ -19,6 +19,9 @@ const LEAST_STEP: usize = 2;
 /// An edge is clean if the cell lies between its neighbours, and the nearer side is flat, to
 /// within the step halved so many times. In texture, sharpening loses detail.
 const CALM_SHIFT: usize = 5;
+/// Half the step beyond which more unevenness is allowed. A cell across so strong an edge is unlike
+/// both sides, and its region would survive the merge.
+const STRONG_STEP: u8 = 80;
 
 pub(crate) fn sharpen(
     cells: &Raster<'_>,
@@ -83,8 +86,9 @@ fn sharpen_row<S: Simd>(simd: S, cells: &Raster<'_>, row: usize, sharp: &mut [u8
                 along[1].saturating_add(Lanes::<S>::splat(simd, 1)).simd_lt(along[2]);
             let detour = along[1].saturating_add(along[2]).saturating_sub(across);
             let unevenness = nearer_before.select(along[0], along[3]).saturating_add(detour);
-            let straddles =
-                across.simd_gt(steepest) & unevenness.simd_le(across >> CALM_SHIFT as u32);
+            let beyond_strong = across.saturating_sub(Lanes::<S>::splat(simd, STRONG_STEP));
+            let allowed = (across >> CALM_SHIFT as u32) + (beyond_strong >> 1);
+            let straddles = across.simd_gt(steepest) & unevenness.simd_le(allowed);
             steepest = straddles.select(across, steepest);
             choices[axis] = [straddles, nearer_before];
         }

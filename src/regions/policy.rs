@@ -44,7 +44,9 @@ const LARGEST: f32 = 2.9;
 const TOO_LARGE: f32 = (1_u64 << 48) as f32;
 
 /// Relaxation shrinks small regions, so the merge aims at this multiple of the least area. Fitted.
-const FLOOR_MARGIN: f32 = 1.2;
+const FLOOR_MARGIN: f32 = 1.35;
+/// An edge map holds their borders in place. Fitted.
+const GUIDED_FLOOR_MARGIN: f32 = 1.1;
 /// The factor on the cost of a merge that ends such a region. A region that stands out enough to
 /// resist even that is better grown to the least area afterward. Fitted.
 const SMALL_DISCOUNT: f32 = 0.1;
@@ -133,7 +135,8 @@ impl EvenAreas {
 impl MergePolicy for EvenAreas {
     fn start(&mut self, mean_area: f32) {
         self.largest = LARGEST * mean_area;
-        self.smallest = FLOOR_MARGIN * self.floor_share * mean_area;
+        let margin = if self.has_edges { GUIDED_FLOOR_MARGIN } else { FLOOR_MARGIN };
+        self.smallest = margin * self.floor_share * mean_area;
         self.speck = SPECK_SHARE * mean_area;
         self.area_gain = 1.0 / mean_area;
     }
