@@ -3,10 +3,11 @@
 
 #![no_main]
 
+use bytemuck::Contiguous;
 use std::mem::zeroed;
 use superpix::capi::*;
 use superpix::hierarchy::Merge;
-use superpix::{Seed, Segmentation, Shape, Status};
+use superpix::{Format, Seed, Segmentation, Shape, Status};
 use superpix_fuzz::common::{assert_floor, assert_regions, draw as dense, piece_areas};
 use superpix_fuzz::{Draw, image, marked, succeeded};
 

@@ -153,7 +153,7 @@ def spread(volume: float, limits: Sequence[int], proportions: Sequence[float]) -
 
 
 def _rim(depth: float) -> int:
-    """Borders favour the lines between the cells of a march, whose sides are multiples of 2 or 3.
+    """Borders favour the lines between the cells of a method, whose sides are multiples of 2 or 3.
     This keeps the seam off them."""
     least = max(round(depth), _LEAST_RIM)
     return next(rim for rim in itertools.count(least) if rim % 2 and rim % 3)
