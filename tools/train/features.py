@@ -18,7 +18,7 @@ def colour_planes(rgb: Array) -> Array:
     lightness = luma + (np.minimum(luma, 40 * 64) >> 1) + (np.minimum(luma, 40 * 132) >> 2)
     near, far = (np.clip(chroma, -16 * knee, 16 * knee) for knee in (36, 150))
     compressed = ((chroma + far) >> 1) + far + 2 * near + (128 << 6)
-    return ((np.stack([lightness, *compressed]) + 32) >> 6).clip(0, 255).astype(np.uint8)
+    return np.asarray(((np.stack([lightness, *compressed]) + 32) >> 6).clip(0, 255), np.uint8)
 
 
 def grey_planes(grey: Array) -> Array:

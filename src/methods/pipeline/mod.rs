@@ -51,10 +51,10 @@ pub(super) struct Needs {
 }
 
 /// The regions on the cells before the merge.
-#[derive(Clone, Copy)]
 pub(super) struct Grown {
     regions: usize,
-    head_start: HeadStart,
+    /// What their borders need.
+    relaxing: Relaxing,
 }
 
 /// What lasts from the growth to the last relaxation.
@@ -108,7 +108,8 @@ impl Pipeline<'_> {
 
         let voronoi = self.tuning.voronoi(self.plan.coarsest(), valid / self.seeds());
         voronoi.grow(cells, labels, spare, costs, &runner.part(0.0, 0.2))?;
-        Ok(Grown { regions: start.regions + seeds, head_start: start })
+        let relaxing = self.tuning.relaxing_grown(self.plan.coarsest(), start, open);
+        Ok(Grown { regions: start.regions + seeds, relaxing })
     }
 
     pub fn merge_policy(&self, job: &Job<'_>, cells: &Raster<'_>) -> EvenAreas {
@@ -121,7 +122,7 @@ impl Pipeline<'_> {
     pub fn merge(
         &self,
         cells: &Raster<'_>,
-        Grown { regions, head_start }: Grown,
+        Grown { regions, relaxing }: Grown,
         buffers: &mut Buffers<'_>,
         policy: &mut impl MergePolicy,
         runner: &Runner<'_>,
@@ -132,7 +133,6 @@ impl Pipeline<'_> {
         means.measure(grown, &cells.features, runner.level);
         buffers.palette[..quads(channels)].fill([u8::MAX; 4]);
         round_means(means.colours, &mut buffers.palette[quads(channels)..]);
-        let relaxing = self.tuning.relaxing_grown(self.plan.coarsest(), head_start);
         self.relax_level(cells, [index, regions], relaxing, buffers, &runner.part(0.2, 0.3))?;
 
         let (spare, labels) = buffers.maps.for_level(index);

@@ -33,8 +33,9 @@ const GUIDED_FIRST_CHARGE: f32 = 13.0;
 /// A picture has as many things in it whatever the count, so it gets this many seeds on top, for
 /// each multiple of the usual cells.
 const EXTRA_SEEDS: usize = 500;
-/// A small one gets at most one for so many pixels.
+/// A small one gets one for so many pixels, and a tiny one a few all the same.
 const PIXELS_FOR_EXTRA_SEED: usize = 200;
+const FEWEST_EXTRA_SEEDS: usize = 64;
 /// More than this for each region would only find things that the merge cannot keep.
 const EXTRA_SEEDS_EACH: usize = 4;
 /// In a volume, a seed's borders take much memory. Beyond 2.8 for each region, `fast` has at most
@@ -178,8 +179,8 @@ impl<'a> Tuning<'a> {
         let share = ((1.0 - self.problem.compactness) / (1.0 - NEAR_SQUARES))
             .clamp(if self.crowded { 0.5 } else { 0.0 }, 1.0);
         let pixels = self.problem.shape.pixels();
-        let extra = EXTRA_SEEDS
-            .min(pixels / PIXELS_FOR_EXTRA_SEED)
+        let extra = (pixels / PIXELS_FOR_EXTRA_SEED)
+            .clamp(FEWEST_EXTRA_SEEDS, EXTRA_SEEDS)
             .min(regions.saturating_mul(EXTRA_SEEDS_EACH))
             * self.preset.fineness;
         let seeded = regions.max(FEW_REGIONS) as f32 * self.preset.seeds + extra as f32;
@@ -221,13 +222,16 @@ impl<'a> Tuning<'a> {
         1.0 / self.stiffness
     }
 
-    /// The relaxation of the cells before the merge. Some regions may have had a `head_start`.
-    pub fn relaxing_grown(&self, cells: &Level, head_start: HeadStart) -> Relaxing {
+    /// The relaxation of the cells before the merge. Some regions may have had a `head_start`, which
+    /// left so many cells `open`.
+    pub fn relaxing_grown(&self, cells: &Level, head_start: HeadStart, open: usize) -> Relaxing {
         let smoothness = self.smoothness(self.preset.first_charge, cells);
         if cfg!(feature = "video") && head_start.regions > 0 {
+            // Where nothing has changed, no border should.
+            let sweeps = usize::from(open > 0);
             return Relaxing {
                 smoothness: Smoothness { margin: TRACKED_MARGIN, ..smoothness },
-                sweeps: 1,
+                sweeps,
             };
         }
         Relaxing { smoothness, sweeps: MOST_SWEEPS }
