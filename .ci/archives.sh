@@ -46,6 +46,7 @@ route_archive() {
 
 # The source archive, with the oldest Rust, no crates but its own, and the build outside its tree.
 labels_offline() {
+    optimise_lightly
     in_temporary_folder
     "$root/tools/archives" . source
     tar -x -f superpix-*-source.tar.gz
@@ -70,6 +71,7 @@ test_oldest_rust() {
 
 # With few features, since this is about the recipe.
 route_conan() {
+    optimise_lightly
     in_temporary_folder
     export CONAN_HOME=$PWD/conan RUSTFLAGS=$one_level
     repository origin

@@ -1,5 +1,5 @@
 # Windows, macOS and Android, with the toolchains of the release. All share Cargo's folder with
-# targets.sh, so that each target's object is compiled once. For that, all set RUSTC_BOOTSTRAP as
+# labels_aarch64, so that each target's object is compiled once. For that, all set RUSTC_BOOTSTRAP as
 # SUPERPIX_BUILD_CORE does: a change in it rebuilds the derive macros, and everything after them.
 
 toolchains=$root/tools/toolchains
@@ -18,7 +18,7 @@ exported() {
 }
 
 labels_mingw() {
-    RUSTFLAGS=$one_level with_wine .ci/platform "$work/mingw" -G Ninja "${strict[@]}" "${cross[@]}" \
+    RUSTFLAGS=$one_level with_wine .ci/platform "$work/mingw" -G Ninja "${strict[@]}" "${released[@]}" \
         --toolchain "$toolchains/windows-x86_64-mingw.cmake" -DSUPERPIX_BUILD_CORE=ON \
         -DCMAKE_DISABLE_FIND_PACKAGE_OpenCV=ON
     exported "$work/mingw/libsuperpix.dll" | only_spx_names
@@ -30,7 +30,7 @@ labels_mingw() {
 # With every vector level, since Windows has its own rules for the stack and the vector registers,
 # and with Rust's own build of `core`. The examples would need Microsoft's headers.
 labels_msvc() {
-    RUSTC_BOOTSTRAP=1 with_wine .ci/platform "$work/msvc" -G "Ninja Multi-Config" "${cross[@]}" \
+    RUSTC_BOOTSTRAP=1 with_wine .ci/platform "$work/msvc" -G "Ninja Multi-Config" "${released[@]}" \
         --toolchain "$toolchains/windows-x86_64-msvc.cmake" -DSUPERPIX_EXAMPLES=OFF
     exported "$work/msvc/Release/superpix.dll" | only_spx_names
 }
@@ -52,7 +52,7 @@ link_archive() {
 route_cross_archives() {
     in_temporary_folder
     export PATH=$work/packaging/bin:$PATH
-    local archives=("$root/tools/archives" . "${cross[@]}")
+    local archives=("$root/tools/archives" . "${released[@]}")
     RUSTC_BOOTSTRAP=1 "${archives[@]}" windows-x86_64-msvc
     RUSTFLAGS=$one_level "${archives[@]}" -DSUPERPIX_BUILD_CORE=ON windows-x86_64-mingw
     "${archives[@]}" -DSUPERPIX_BUILD_CORE=ON linux-aarch64 macos-arm64 android-arm64

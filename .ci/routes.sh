@@ -96,6 +96,7 @@ route_beside_rust() {
 
 # This one also leaves out the model.
 route_fetched() {
+    optimise_lightly
     in_temporary_folder
     repository origin
     consumer GIT_REPOSITORY
@@ -113,6 +114,7 @@ END
 
 # With few features, since this is about which weights the library holds.
 route_open_weights() {
+    optimise_lightly
     in_temporary_folder
     cmake -S "$root" -B build -G Ninja -DSUPERPIX_EXAMPLES=OFF -DSUPERPIX_FEATURES="accurate;model" \
         -DSUPERPIX_OPEN_WEIGHTS=ON

@@ -21,6 +21,7 @@ labels_cortex_m() {
 }
 
 labels_aarch64() {
+    local cross=("${released[@]}")
     cross_build aarch64 tests/portable tests/portable/aarch64.cmake
     cmake --build "$work/aarch64" --target report
     # The large pictures of the threads' test take minutes under emulation.
@@ -35,6 +36,7 @@ labels_armv7() {
 
 # With overflow checks, a size that wraps at 32 bits stops the C tests.
 labels_i686() {
+    optimise_lightly
     export RUSTFLAGS=$one_level CARGO_PROFILE_CAPI_OVERFLOW_CHECKS=true
     cross_build i686 tests/portable tests/portable/i686.cmake
     cmake --build "$work/i686" --target report
