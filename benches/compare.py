@@ -86,7 +86,7 @@ def plot(results: dict[str, list[Figures]], path: Path) -> None:
     figure = Figure((6.4, 3.4), layout="constrained")
     axes = figure.add_subplot(xscale="log", xlabel="Milliseconds on one thread")
     axes.set(
-        ylabel="Achievable accuracy (ASA)", title="400 regions on BSDS500 val", xlim=(0.5, 500)
+        ylabel="Achievable accuracy (ASA)", title="400 regions on BSDS500 val", xlim=(0.5, 700)
     )
     for name, (_, figures, _) in results.items():
         point, colour = (figures["ms"], figures["asa"]), "grey" if name in PEERS else "tab:blue"
