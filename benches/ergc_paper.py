@@ -215,7 +215,7 @@ then over the {images} images of BSDS500 val. The paper used all 500 images. Lis
 are for K = {" / ".join(map(str, COUNTS))}. A peer that misses the count is plotted at the count
 that it made, and the tables interpolate it in log count. Times are median CPU times on one
 thread, through the Python binding; fast-slic's is its own native wall time.
-[Benchmarks](benchmarks.md) names the machine, and has the scores of the default and of the peers.
+[Benchmarks](benchmarks.md) has the scores of the default and of the peers.
 
 Compactness alone is not the library's, but the paper's equation 11: a plain mean over the regions,
 in which a disc scores 1. The paper does not say how it measures a perimeter, and its grid scores
