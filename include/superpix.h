@@ -1608,7 +1608,7 @@ spx_status spx_polygon_sizes(const struct spx_label_map *map,
 
 /**
  * As `spx_polygon_sizes`, but gives room that is enough rather than exact, in a fraction of the
- * time. With that much room `spx_polygons` traces once, and otherwise twice.
+ * time.
  */
 SPX_API
 spx_status spx_polygon_max_sizes(const struct spx_label_map *map,
