@@ -8,6 +8,7 @@ mod flood;
 mod forest;
 mod graph;
 mod head_start;
+mod links;
 mod means;
 mod objects;
 pub(crate) mod pair_table;

@@ -91,8 +91,9 @@ pub(crate) fn round_to_shorts<S: Simd>(
     [low, high]: [f32; 2],
 ) -> Shorts<S> {
     let lanes = S::f32s::LEN;
-    let first = (S::f32s::from_slice(simd, &values[..lanes]) * factor).max(low).min(high);
-    let second = (S::f32s::from_slice(simd, &values[lanes..2 * lanes]) * factor).max(low).min(high);
+    let first = clamp_floats::<S>(load_floats(simd, &values[..lanes]) * factor, low, high);
+    let second =
+        clamp_floats::<S>(load_floats(simd, &values[lanes..2 * lanes]) * factor, low, high);
     let first = (first + 1.5 * ROUNDER).to_bits().cast_signed();
     first.narrow((second + 1.5 * ROUNDER).to_bits().cast_signed())
 }

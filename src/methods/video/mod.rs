@@ -30,7 +30,6 @@ impl Sequence {
     fn new(image: &Image<'_>, options: &Options<'_>) -> Result<Self> {
         Status::NotBuilt.unless(cfg!(feature = "video"))?;
         with_recipe(image, options, |recipe| {
-            // The time that this saves goes to tracking.
             let preset = recipe.preset().ok_or(Status::WrongMethod)?;
             let problem = *recipe.problem();
             Ok(Self {

@@ -4,6 +4,7 @@
 //! next, as a number below -1. The list is the flood's queue, and marks its pixels as visited.
 
 use crate::image::Shape;
+use crate::regions::links::{link_to, linked};
 
 /// Pixels that have been taken out of the map, until they are painted.
 #[derive(Clone, Copy)]
@@ -18,14 +19,10 @@ pub(super) struct Canvas<'a> {
     pub shape: Shape,
 }
 
-fn link_to(pixel: usize) -> i32 {
-    -2 - pixel as i32
-}
-
 impl Canvas<'_> {
     /// The pixel after one in its list. The last leads to itself.
     pub fn next(&self, pixel: usize) -> usize {
-        (-2 - self.labels[pixel]) as usize
+        linked(self.labels[pixel])
     }
 
     pub fn pixels(&self, list: PixelList) -> impl Iterator<Item = usize> {

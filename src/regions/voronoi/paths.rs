@@ -3,6 +3,7 @@
 
 use crate::error::Result;
 use crate::parallel::Runner;
+use crate::regions::links::{link_to, linked};
 use crate::regions::scan::Bits;
 use crate::simd::Lanes;
 use crate::workspace::PerWorker;
@@ -57,12 +58,6 @@ pub(super) fn pass(
         }
         Ok(())
     })
-}
-
-/// A label below -1 is a link to another cell.
-#[inline(always)]
-fn link_to(cell: usize) -> i32 {
-    -2 - cell as i32
 }
 
 /// Links each cell to the neighbour with the best offer. Ties go to the neighbour before it, so that
@@ -128,7 +123,7 @@ fn jump<S: Simd>(simd: S, labels: &mut [i32]) -> bool {
         }
         any |= links;
         for cell in Bits(links).map(|bit| first + bit) {
-            labels[cell] = labels[(-2 - labels[cell]) as usize];
+            labels[cell] = labels[linked(labels[cell])];
         }
     }
     any != 0
